@@ -1,0 +1,10 @@
+/* splatray-io: everything that touches a file format. It uses only the public core.
+ *
+ * Writers never leave a partial file under its final name, and never damage an existing one. */
+#ifndef SPLATRAY_IO_H
+#define SPLATRAY_IO_H
+
+#include <splatray/io/images.h>
+#include <splatray/io/splats.h>
+
+#endif

@@ -1,0 +1,57 @@
+/* Splat files. Include <splatray/io.h>. */
+#ifndef SPLATRAY_IO_SPLATS_H
+#define SPLATRAY_IO_SPLATS_H
+
+#include <splatray/splatray.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A decoded splat file: packed arrays in the file's own order and coordinates, with the meanings
+ * of spr_splats_def. An invalid splat keeps its place, and has a NaN opacity. */
+typedef struct spr_splats {
+    size_t count;
+    size_t invalid_count;
+    int sh_degree;
+    bool antialiased;
+    float *centres;   /* count x 3 */
+    float *scales;    /* count x 3 */
+    float *rotations; /* count x 4, unit length */
+    float *opacities; /* count */
+    float *sh_dc;     /* count x 3 */
+    float *sh_rest;   /* count x ((sh_degree + 1)^2 - 1) x 3 */
+    float up[3];      /* what the file states, else its format's usual */
+    bool up_is_stated;
+    const char *format; /* for people to read, such as "PLY" */
+} spr_splats;
+
+typedef struct spr_load_def {
+    size_t size;
+    int lod;     /* level of a streamed SOG; 0 is the finest */
+    int threads; /* 0: one for each processor */
+} spr_load_def;
+
+static inline spr_load_def spr_load_def_default(void) {
+    spr_load_def def;
+    memset(&def, 0, sizeof def);
+    def.size = sizeof def;
+    return def;
+}
+
+/* `path` is a file, recognised by its content, or a folder that holds a SOG. `def` may be NULL. */
+SPR_API spr_status spr_splats_load(const char *path, const spr_load_def *def, spr_splats **splats,
+                                   spr_error *error);
+SPR_API void spr_splats_release(spr_splats *splats);
+
+/* Points a `def` that came from its default at the arrays of `splats`. */
+SPR_API void spr_splats_describe(const spr_splats *splats, spr_splats_def *def);
+
+/* The extension of `path` chooses the format. */
+SPR_API spr_status spr_splats_save(const char *path, const spr_splats *splats, spr_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
