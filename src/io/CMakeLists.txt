@@ -1,0 +1,34 @@
+# The sources are compiled once, for both the static and the shared library.
+add_library(splatray_io_objects OBJECT output_file.c)
+target_include_directories(splatray_io_objects
+    PUBLIC ${PROJECT_SOURCE_DIR}/include
+    PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
+add_library(splatray_io STATIC $<TARGET_OBJECTS:splatray_io_objects>)
+target_link_libraries(splatray_io PUBLIC splatray)
+set(libraries splatray_io)
+
+if(TARGET splatray_shared)
+    add_library(splatray_io_shared SHARED $<TARGET_OBJECTS:splatray_io_objects>)
+    target_link_libraries(splatray_io_shared PUBLIC splatray_shared PRIVATE m)
+    set_target_properties(splatray_io_shared PROPERTIES
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    list(APPEND libraries splatray_io_shared)
+endif()
+set_target_properties(${libraries} PROPERTIES OUTPUT_NAME splatray-io)
+
+# Finds third-party libraries by their pkg-config names, and links splatray-io with them.
+function(splatray_io_uses)
+    foreach(package IN LISTS ARGN)
+        pkg_check_modules(${package} REQUIRED IMPORTED_TARGET GLOBAL ${package})
+        foreach(library IN LISTS libraries ITEMS splatray_io_objects)
+            target_link_libraries(${library} PRIVATE PkgConfig::${package})
+        endforeach()
+    endforeach()
+endfunction()
+
+foreach(folder images splats)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()

@@ -1,0 +1,163 @@
+#include "io/output_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_LINKS = 40, MAX_NAME_TRIES = 1000, NEW_FILE_MODE = 0666, PERMISSION_BITS = 0777 };
+
+static spr_status cannot_write(const char *path, spr_error *error) {
+    return spr_fail(error, SPR_FILE_ERROR, "%s: cannot write: %s", path, strerror(errno));
+}
+
+spr_status spr_output_fail(const spr_output *output, spr_error *error) {
+    return cannot_write(output->path, error);
+}
+
+static bool refuse(int reason) {
+    errno = reason;
+    return false;
+}
+
+/* Puts `name` in the folder that holds `path`, unless it is absolute. `result` may be `path`. */
+static bool path_beside(const char *path, const char *name, char result[PATH_MAX]) {
+    const char *slash = strrchr(path, '/');
+    const size_t folder = slash && name[0] != '/' ? (size_t)(slash + 1 - path) : 0;
+    const size_t name_size = strlen(name) + 1;
+    if (folder + name_size > PATH_MAX) return refuse(ENAMETOOLONG);
+    memmove(result, path, folder);
+    memcpy(result + folder, name, name_size);
+    return true;
+}
+
+/* /dev/stdout leads through /proc to a file that its owner holds open, and must not be replaced. */
+static bool is_in_proc(const struct stat *link) {
+    struct stat proc;
+    return stat("/proc/self", &proc) == 0 && proc.st_dev == link->st_dev;
+}
+
+/* Sets `target` to the regular file, perhaps a new one, that `path` leads to; else empties it. */
+static bool find_target(const char *path, char target[PATH_MAX]) {
+    if (!path[0]) return refuse(ENOENT);
+    if (!path_beside("", path, target)) return false;
+    for (int links = 0; links < MAX_LINKS; links++) {
+        struct stat file;
+        if (lstat(target, &file) != 0) return errno == ENOENT;
+        if (S_ISDIR(file.st_mode)) return refuse(EISDIR);
+        if (!S_ISLNK(file.st_mode) || is_in_proc(&file)) {
+            if (!S_ISREG(file.st_mode)) target[0] = '\0';
+            return access(path, W_OK) == 0;
+        }
+        char link[PATH_MAX] = "";
+        if (readlink(target, link, sizeof link - 1) < 0) return false;
+        if (!path_beside(target, link, target)) return false;
+    }
+    return refuse(ELOOP);
+}
+
+/* Gives an unused temporary name to the nameless file `descriptor`, or to a new file if that is
+ * negative. Returns the file's descriptor, or -1. */
+static int take_temporary_name(spr_output *output, int descriptor) {
+    char name[64], source[64];
+    snprintf(source, sizeof source, "/proc/self/fd/%d", descriptor);
+    for (int attempt = 0; attempt < MAX_NAME_TRIES; attempt++) {
+        snprintf(name, sizeof name, ".splatray-%d-%d.tmp", (int)getpid(), attempt);
+        if (!path_beside(output->target, name, output->temporary)) break;
+        if (descriptor < 0) {
+            const int created =
+                open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE);
+            if (created >= 0) return created;
+        } else if (linkat(AT_FDCWD, source, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0) {
+            return descriptor;
+        }
+        if (errno != EEXIST) break;
+    }
+    output->temporary[0] = '\0';
+    return -1;
+}
+
+/* Where the file system allows, the file starts with no name, so that a kill leaves no litter. */
+static int open_temporary(spr_output *output) {
+    char folder[PATH_MAX];
+    int descriptor = -1;
+    if (access("/proc/self/fd", X_OK) == 0 && path_beside(output->target, ".", folder))
+        descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, NEW_FILE_MODE);
+    if (descriptor < 0) descriptor = take_temporary_name(output, -1);
+
+    /* Some file systems have no permissions to set, which is no reason to fail. */
+    struct stat old;
+    if (descriptor >= 0 && stat(output->target, &old) == 0)
+        (void)fchmod(descriptor, old.st_mode & PERMISSION_BITS);
+    return descriptor;
+}
+
+static bool open_stream(spr_output *output, const char *path) {
+    if (!path_beside("", path, output->path) || !find_target(path, output->target)) return false;
+    const int descriptor =
+        output->target[0] ? open_temporary(output) : open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (descriptor < 0) return false;
+    output->stream = fdopen(descriptor, "wb");
+    if (!output->stream) close(descriptor);
+    return output->stream != NULL;
+}
+
+static void discard(spr_output *output) {
+    if (!output) return;
+    if (output->stream) fclose(output->stream);
+    if (output->temporary[0]) unlink(output->temporary);
+    free(output);
+}
+
+spr_status spr_output_open(const char *path, spr_output **output, spr_error *error) {
+    *output = calloc(1, sizeof **output);
+    if (!*output) return spr_fail(error, SPR_NO_MEMORY, "%s: out of memory", path);
+    if (open_stream(*output, path)) return SPR_OK;
+    const spr_status status = cannot_write(path, error);
+    discard(*output);
+    *output = NULL;
+    return status;
+}
+
+spr_status spr_output_check(const char *path, spr_error *error) {
+    char target[PATH_MAX];
+    if (!find_target(path, target)) return cannot_write(path, error);
+    /* Opening and closing a pipe would tell its reader that the output has ended. */
+    if (!target[0]) return SPR_OK;
+    spr_output *output;
+    const spr_status status = spr_output_open(path, &output, error);
+    discard(output);
+    return status;
+}
+
+spr_status spr_output_write(spr_output *output, const void *bytes, size_t size, spr_error *error) {
+    if (size == 0 || fwrite(bytes, 1, size, output->stream) == size) return SPR_OK;
+    return spr_output_fail(output, error);
+}
+
+/* Everything that can run out of space happens here, before any target is touched. */
+static bool settle(spr_output *output) {
+    if (fflush(output->stream) != 0) return false;
+    if (ferror(output->stream)) return refuse(EIO);
+    if (!output->target[0]) return true;
+    const int descriptor = fileno(output->stream);
+    if (fsync(descriptor) != 0 && errno != EINVAL) return false;
+    return output->temporary[0] || take_temporary_name(output, descriptor) >= 0;
+}
+
+static bool take_final_name(spr_output *output) {
+    if (output->target[0] && rename(output->temporary, output->target) != 0) return false;
+    output->temporary[0] = '\0';
+    return true;
+}
+
+spr_status spr_output_finish(spr_output *const *outputs, size_t count, spr_status status,
+                             spr_error *error) {
+    for (size_t i = 0; i < count && status == SPR_OK; i++)
+        if (!settle(outputs[i])) status = spr_output_fail(outputs[i], error);
+    for (size_t i = 0; i < count && status == SPR_OK; i++)
+        if (!take_final_name(outputs[i])) status = spr_output_fail(outputs[i], error);
+    for (size_t i = 0; i < count; i++) discard(outputs[i]);
+    return status;
+}

@@ -1,0 +1,20 @@
+/* The inside of an spr_output, for writers that name it in messages or need its stream. */
+#ifndef SPLATRAY_IO_OUTPUT_FILE_H
+#define SPLATRAY_IO_OUTPUT_FILE_H
+
+#include <splatray/io/output.h>
+
+#include <limits.h>
+#include <stdio.h>
+
+struct spr_output {
+    FILE *stream;
+    char path[PATH_MAX];      /* as the caller gave it */
+    char target[PATH_MAX];    /* with links followed; empty when writing in place */
+    char temporary[PATH_MAX]; /* empty while the file has no name */
+};
+
+/* Reports errno as the reason why `output` cannot be written. */
+spr_status spr_output_fail(const spr_output *output, spr_error *error);
+
+#endif
