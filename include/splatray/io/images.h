@@ -1,8 +1,70 @@
-/* Pictures and NumPy arrays. Include <splatray/io.h>. */
+/* Pictures, and batches of rays and hits as NumPy files. Include <splatray/io.h>. */
 #ifndef SPLATRAY_IO_IMAGES_H
 #define SPLATRAY_IO_IMAGES_H
 
 #include <splatray/io/output.h>
 #include <splatray/splatray.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Pictures ---- */
+
+/* What a pixel holds, and how the formats that are for looking at show it. */
+typedef enum spr_pixel_kind {
+    SPR_PIXEL_RGBA,   /* 4 floats, premultiplied and display-encoded */
+    SPR_PIXEL_ALPHA,  /* 1 float; grey */
+    SPR_PIXEL_LENGTH, /* 1 float; from pale yellow (near) to dark blue (far), black for infinity */
+    SPR_PIXEL_NORMAL, /* 3 floats; (n + 1) / 2, black for zero */
+    SPR_PIXEL_ID,     /* 1 int32_t; a colour for each, black for negative */
+} spr_pixel_kind;
+
+SPR_API size_t spr_pixel_bytes(spr_pixel_kind kind);
+
+typedef struct spr_image {
+    int width, height;
+    spr_pixel_kind kind;
+    const void *pixels; /* packed rows in host memory, top row first */
+    bool transparent;   /* a PNG of SPR_PIXEL_RGBA keeps its alpha, and is not opaque over black */
+} spr_image;
+
+typedef enum spr_image_format {
+    SPR_IMAGE_PNG,
+    SPR_IMAGE_JPEG,
+    SPR_IMAGE_NPY, /* the exact values: (H, W), or (H, W, C) for several channels */
+} spr_image_format;
+
+/* The format that the extension of `path` names, in either case. */
+SPR_API spr_status spr_image_format_of(const char *path, spr_image_format *format,
+                                       spr_error *error);
+
+SPR_API spr_status spr_image_write(spr_output *output, spr_image_format format,
+                                   const spr_image *image, spr_error *error);
+/* Writes one file, whose extension chooses the format. */
+SPR_API spr_status spr_image_save(const char *path, const spr_image *image, spr_error *error);
+
+/* ---- Rays and hits ---- */
+
+typedef struct spr_rays {
+    size_t count;
+    int columns;   /* 6: origin, direction. 8: also tmin, tmax */
+    float *values; /* count x columns */
+} spr_rays;
+
+/* Reads a .npy file of float32 or float64 with shape (N, 6) or (N, 8). */
+SPR_API spr_status spr_rays_load(const char *path, spr_rays **rays, spr_error *error);
+SPR_API void spr_rays_release(spr_rays *rays);
+
+/* Sets the count and the ray arrays of `def`. */
+SPR_API void spr_rays_describe(const spr_rays *rays, spr_trace_def *def);
+
+/* Writes a structured .npy file with the fields of spr_hit, and `normal` unless that is NULL. */
+SPR_API spr_status spr_hits_save(const char *path, const spr_hit *hits, const float *normals,
+                                 size_t count, spr_error *error);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,0 +1,100 @@
+#include "io/images/display.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Written so that NaN becomes 0. */
+static float saturate(float value) { return value > 0 ? (value < 1 ? value : 1) : 0; }
+
+static uint8_t to_byte(float value) { return (uint8_t)(int)(saturate(value) * 255 + 0.5f); }
+
+static bool is_length(float value) { return value > 0 && value < INFINITY; }
+
+static int compare_floats(const void *left, const void *right) {
+    const float a = *(const float *)left, b = *(const float *)right;
+    return (a > b) - (a < b);
+}
+
+/* Spans the middle 96% of an even sample, so that a few far splats do not flatten the rest. */
+static void fit_length_range(spr_display *display) {
+    enum { MAX_SAMPLES = 4093 };
+    const float *lengths = display->image->pixels;
+    const size_t pixels = (size_t)display->image->width * (size_t)display->image->height;
+    size_t hits = 0;
+    for (size_t i = 0; i < pixels; i++) hits += is_length(lengths[i]);
+
+    float samples[MAX_SAMPLES];
+    size_t count = 0, seen = 0;
+    for (size_t i = 0; i < pixels; i++)
+        if (is_length(lengths[i]) && seen++ * MAX_SAMPLES >= count * hits && count < MAX_SAMPLES)
+            samples[count++] = lengths[i];
+    if (count == 0) return;
+    qsort(samples, count, sizeof *samples, compare_floats);
+    display->log_near = logf(samples[count / 50]);
+    display->log_far = logf(samples[count - 1 - count / 50]);
+}
+
+static void show_rgba(const float *rgba, int channels, uint8_t *out) {
+    float scale = 1;
+    if (channels == 4) {
+        out[3] = to_byte(rgba[3]);
+        scale = out[3] ? 1 / rgba[3] : 0;
+    }
+    for (int c = 0; c < 3; c++) out[c] = to_byte(rgba[c] * scale);
+}
+
+static void show_length(const spr_display *display, float length, uint8_t *out) {
+    /* Lightness falls all the way, so the order survives in grey and for colour-blind eyes. */
+    enum { STEPS = 5 };
+    static const float map[STEPS + 1][3] = {{1.00f, 0.97f, 0.75f}, {1.00f, 0.74f, 0.35f},
+                                            {0.93f, 0.44f, 0.32f}, {0.68f, 0.23f, 0.47f},
+                                            {0.36f, 0.16f, 0.52f}, {0.10f, 0.11f, 0.33f}};
+    if (!is_length(length)) return;
+    const float span = fmaxf(display->log_far - display->log_near, 1e-3f);
+    const float place = STEPS * saturate((logf(length) - display->log_near) / span);
+    const int step = place < STEPS ? (int)place : STEPS - 1;
+    for (int c = 0; c < 3; c++)
+        out[c] = to_byte(map[step][c] + (place - (float)step) * (map[step + 1][c] - map[step][c]));
+}
+
+static void show_normal(const float *normal, uint8_t *out) {
+    if (normal[0] == 0 && normal[1] == 0 && normal[2] == 0) return;
+    for (int c = 0; c < 3; c++) out[c] = to_byte(0.5f + 0.5f * normal[c]);
+}
+
+/* Each channel steps by its own irrational share of the range, so close ids get far colours. */
+static void show_id(int32_t id, uint8_t *out) {
+    static const uint32_t steps[3] = {0xd1b54a33, 0xabc98389, 0x8cb92ba7};
+    if (id < 0) return;
+    for (int c = 0; c < 3; c++)
+        out[c] = (uint8_t)(64 + ((((uint32_t)id + 1) * steps[c]) >> 24) * 3 / 4);
+}
+
+bool spr_display_begin(spr_display *display, const spr_image *image, bool with_alpha) {
+    const int channels = with_alpha && image->kind == SPR_PIXEL_RGBA ? 4 : 3;
+    *display = (spr_display){.image = image, .channels = channels};
+    if (image->kind == SPR_PIXEL_LENGTH) fit_length_range(display);
+    display->row = malloc((size_t)image->width * (size_t)channels);
+    return display->row != NULL;
+}
+
+uint8_t *spr_display_row(const spr_display *display, int y) {
+    const spr_image image = *display->image;
+    const int channels = display->channels;
+    const float *floats = image.pixels;
+    const int32_t *ids = image.pixels;
+    const size_t width = (size_t)image.width, first = (size_t)y * width;
+    uint8_t *out = memset(display->row, 0, width * (size_t)channels);
+    for (size_t i = first; i < first + width; i++, out += channels) {
+        switch (image.kind) {
+        case SPR_PIXEL_RGBA: show_rgba(floats + 4 * i, channels, out); break;
+        case SPR_PIXEL_ALPHA: memset(out, to_byte(floats[i]), 3); break;
+        case SPR_PIXEL_LENGTH: show_length(display, floats[i], out); break;
+        case SPR_PIXEL_NORMAL: show_normal(floats + 3 * i, out); break;
+        case SPR_PIXEL_ID: show_id(ids[i], out); break;
+        }
+    }
+    return display->row;
+}
+
+void spr_display_end(spr_display *display) { free(display->row); }

@@ -1,0 +1,61 @@
+#include "io/images/encoders.h"
+#include "io/images/npy.h"
+#include "io/output_file.h"
+
+#include <strings.h>
+
+enum { CHANNEL_BYTES = 4 };
+
+size_t spr_pixel_bytes(spr_pixel_kind kind) {
+    const size_t channels = kind == SPR_PIXEL_RGBA ? 4 : kind == SPR_PIXEL_NORMAL ? 3 : 1;
+    return channels * CHANNEL_BYTES;
+}
+
+spr_status spr_image_format_of(const char *path, spr_image_format *format, spr_error *error) {
+    static const struct {
+        const char *extension;
+        spr_image_format format;
+    } known[] = {{".png", SPR_IMAGE_PNG},
+                 {".jpg", SPR_IMAGE_JPEG},
+                 {".jpeg", SPR_IMAGE_JPEG},
+                 {".npy", SPR_IMAGE_NPY}};
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < sizeof known / sizeof *known; i++) {
+        if (strcasecmp(extension, known[i].extension) != 0) continue;
+        *format = known[i].format;
+        return SPR_OK;
+    }
+    return spr_fail(error, SPR_BAD_ARGUMENT, "%s: a picture's name must end in .png, .jpg or .npy",
+                    path);
+}
+
+static spr_status write_exact(spr_output *output, const spr_image *image, spr_error *error) {
+    const size_t bytes = spr_pixel_bytes(image->kind);
+    const size_t shape[] = {(size_t)image->height, (size_t)image->width, bytes / CHANNEL_BYTES};
+    const char *type = image->kind == SPR_PIXEL_ID ? "'<i4'" : "'<f4'";
+    SPR_TRY(spr_npy_write_header(output, type, shape, shape[2] > 1 ? 3 : 2, error));
+    return spr_output_write(output, image->pixels, shape[0] * shape[1] * bytes, error);
+}
+
+spr_status spr_image_write(spr_output *output, spr_image_format format, const spr_image *image,
+                           spr_error *error) {
+    if (image->width < 1 || image->height < 1 || !image->pixels)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "%s: the image has no pixels", output->path);
+    if (format == SPR_IMAGE_NPY) return write_exact(output, image, error);
+
+    const bool png = format == SPR_IMAGE_PNG;
+    spr_display display;
+    if (!spr_display_begin(&display, image, png && image->transparent))
+        return spr_fail(error, SPR_NO_MEMORY, "%s: out of memory", output->path);
+    const spr_status status = (png ? spr_png_encode : spr_jpeg_encode)(output, &display, error);
+    spr_display_end(&display);
+    return status;
+}
+
+spr_status spr_image_save(const char *path, const spr_image *image, spr_error *error) {
+    spr_image_format format = SPR_IMAGE_PNG;
+    SPR_TRY(spr_image_format_of(path, &format, error));
+    spr_output *output;
+    SPR_TRY(spr_output_open(path, &output, error));
+    return spr_output_finish(&output, 1, spr_image_write(output, format, image, error), error);
+}

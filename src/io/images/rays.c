@@ -1,0 +1,121 @@
+#include "io/images/npy.h"
+
+#include <splatray/io/images.h>
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* Bytes in an element of a type such as "<f4", or 0 unless it is float32 or float64. */
+static size_t float_bytes(const char *type) {
+    if (!type[0] || !strchr("<>=", type[0])) return 0;
+    if (strcmp(type + 1, "f4") == 0) return sizeof(float);
+    return strcmp(type + 1, "f8") == 0 ? sizeof(double) : 0;
+}
+
+static spr_status check_layout(const spr_npy_header *header, const char *path, spr_error *error) {
+    if (!header->type[0])
+        return spr_fail(error, SPR_BAD_FILE,
+                        "%s: a structured array; rays are a plain (N, 6) or (N, 8) one", path);
+    if (!float_bytes(header->type))
+        return spr_fail(error, SPR_BAD_FILE,
+                        "%s: the dtype is '%s'; rays must be float32 or float64", path,
+                        header->type);
+    if (header->axes != 2)
+        return spr_fail(error, SPR_BAD_FILE,
+                        "%s: a %d-dimensional array; reshape the rays to (N, 6) or (N, 8)", path,
+                        header->axes);
+    if (header->shape[1] != 6 && header->shape[1] != 8)
+        return spr_fail(error, SPR_BAD_FILE,
+                        "%s: the shape is (%zu, %zu); rays must be (N, 6) or (N, 8)", path,
+                        header->shape[0], header->shape[1]);
+    return SPR_OK;
+}
+
+/* A pipe has no size to check. It is found short when it is read. */
+static spr_status check_size(FILE *stream, const spr_npy_header *header, const char *path,
+                             spr_error *error) {
+    struct stat file;
+    if (fstat(fileno(stream), &file) != 0 || !S_ISREG(file.st_mode)) return SPR_OK;
+    const size_t held =
+        (size_t)(file.st_size - ftello(stream)) / float_bytes(header->type) / header->shape[1];
+    if (held >= header->shape[0]) return SPR_OK;
+    return spr_fail(error, SPR_BAD_FILE,
+                    "%s: truncated: the header lists %zu rays, the file has %zu", path,
+                    header->shape[0], held);
+}
+
+static float to_float(const uint8_t *element, size_t bytes, bool swapped) {
+    union {
+        uint32_t narrow_bits;
+        uint64_t wide_bits;
+        float narrow;
+        double wide;
+    } value;
+    if (bytes == sizeof(float)) {
+        memcpy(&value, element, sizeof(float));
+        if (swapped) value.narrow_bits = __builtin_bswap32(value.narrow_bits);
+        return value.narrow;
+    }
+    memcpy(&value, element, sizeof(double));
+    if (swapped) value.wide_bits = __builtin_bswap64(value.wide_bits);
+    return (float)value.wide;
+}
+
+static spr_status read_values(FILE *stream, const spr_npy_header *header, const char *path,
+                              spr_rays *rays, spr_error *error) {
+    enum { CHUNK = 4096 };
+    const size_t bytes = float_bytes(header->type), columns = (size_t)rays->columns;
+    const size_t total = rays->count * columns;
+    const bool swapped = header->type[0] == '>';
+    for (size_t first = 0; first < total; first += CHUNK) {
+        uint8_t chunk[CHUNK * sizeof(double)];
+        const size_t count = total - first < CHUNK ? total - first : CHUNK;
+        SPR_TRY(spr_npy_read(stream, path, chunk, count * bytes, error));
+        for (size_t i = first; i < first + count; i++) {
+            const size_t to =
+                header->fortran_order ? i % rays->count * columns + i / rays->count : i;
+            rays->values[to] = to_float(chunk + (i - first) * bytes, bytes, swapped);
+        }
+    }
+    return SPR_OK;
+}
+
+static spr_status read_rays(FILE *stream, const char *path, spr_rays **rays, spr_error *error) {
+    spr_npy_header header;
+    SPR_TRY(spr_npy_read_header(stream, path, &header, error));
+    SPR_TRY(check_layout(&header, path, error));
+    SPR_TRY(check_size(stream, &header, path, error));
+
+    const size_t count = header.shape[0], ray_bytes = header.shape[1] * sizeof(float);
+    if (count < PTRDIFF_MAX / 2 / ray_bytes) *rays = malloc(sizeof **rays + count * ray_bytes);
+    if (!*rays) return spr_fail(error, SPR_NO_MEMORY, "%s: no memory for %zu rays", path, count);
+    **rays = (spr_rays){count, (int)header.shape[1], (float *)(*rays + 1)};
+    return read_values(stream, &header, path, *rays, error);
+}
+
+spr_status spr_rays_load(const char *path, spr_rays **rays, spr_error *error) {
+    *rays = NULL;
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return spr_fail(error, SPR_FILE_ERROR, "%s: cannot open: %s", path, strerror(errno));
+    const spr_status status = read_rays(stream, path, rays, error);
+    fclose(stream);
+    if (status != SPR_OK) {
+        spr_rays_release(*rays);
+        *rays = NULL;
+    }
+    return status;
+}
+
+void spr_rays_release(spr_rays *rays) { free(rays); }
+
+void spr_rays_describe(const spr_rays *rays, spr_trace_def *def) {
+    const size_t stride = (size_t)rays->columns * sizeof(float);
+    const bool bounded = rays->columns == 8;
+    def->count = rays->count;
+    def->origins = (spr_array){rays->values, stride};
+    def->directions = (spr_array){rays->values + 3, stride};
+    def->tmin = (spr_array){bounded ? rays->values + 6 : NULL, stride};
+    def->tmax = (spr_array){bounded ? rays->values + 7 : NULL, stride};
+}
