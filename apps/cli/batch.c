@@ -1,0 +1,60 @@
+#include "batch.h"
+
+#include "paths.h"
+
+spr_status batch_plan(cli_batch *batch, const cli_options *options, spr_error *error) {
+    *batch = (cli_batch){.options = options};
+    if (options->look == LOOK_RASTER)
+        return spr_fail(error, SPR_BAD_ARGUMENT,
+                        "--look raster needs a camera; rays always have the ray look");
+    if (options->aovs[AOV_DEPTH])
+        return spr_fail(error, SPR_BAD_ARGUMENT,
+                        "--aov depth needs a camera; a ray's distance is in the field t");
+    const char *path = options->output;
+    if (path && !path_has_extension(path, ".npy") && !path_is_device(path))
+        return spr_fail(error, SPR_BAD_ARGUMENT, "%s: the name for hits must end in .npy", path);
+    if (path) SPR_TRY(path_check_output(path, options, error));
+    return spr_rays_load(options->rays, &batch->rays, error);
+}
+
+spr_status batch_allocate(cli_batch *batch, spr_device *device, spr_memory memory,
+                          spr_error *error) {
+    spr_rays rays = *batch->rays;
+    if (memory == SPR_DEVICE_MEMORY) {
+        const size_t bytes = rays.count * (size_t)rays.columns * sizeof *rays.values;
+        SPR_TRY(buffer_create(&batch->device_rays, device, memory, bytes, error));
+        SPR_TRY(spr_device_copy(device, batch->device_rays.data, rays.values, bytes, error));
+        rays.values = batch->device_rays.data;
+    }
+    SPR_TRY(buffer_create(&batch->hits, device, memory, rays.count * sizeof(spr_hit), error));
+    if (batch->options->aovs[AOV_NORMAL])
+        SPR_TRY(
+            buffer_create(&batch->normals, device, memory, rays.count * sizeof(float[3]), error));
+
+    spr_trace_def *def = &batch->def;
+    *def = spr_trace_def_default();
+    spr_rays_describe(&rays, def);
+    def->memory = memory;
+    def->hits = batch->hits.data;
+    def->normals = batch->normals.data;
+    def->walk.k = batch->options->k;
+    return SPR_OK;
+}
+
+spr_status batch_save(cli_batch *batch, spr_error *error) {
+    SPR_TRY(buffer_fetch(&batch->hits, error));
+    SPR_TRY(buffer_fetch(&batch->normals, error));
+    spr_hit *hits = batch->hits.host;
+    const float *background = batch->options->background.rgb;
+    for (size_t i = 0; i < batch->rays->count; i++)
+        for (int c = 0; c < 3; c++) hits[i].rgb[c] += (1 - hits[i].alpha) * background[c];
+    return spr_hits_save(batch->options->output, hits, batch->normals.host, batch->rays->count,
+                         error);
+}
+
+void batch_release(cli_batch *batch) {
+    buffer_release(&batch->device_rays);
+    buffer_release(&batch->hits);
+    buffer_release(&batch->normals);
+    spr_rays_release(batch->rays);
+}

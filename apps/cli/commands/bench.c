@@ -1,0 +1,144 @@
+#include "batch.h"
+#include "command.h"
+#include "console.h"
+#include "frame.h"
+#include "report.h"
+#include "viewpoint.h"
+
+#include <stdlib.h>
+
+/* Times a batch if the options name a file of rays, and otherwise a frame. */
+typedef struct {
+    const cli_options *options;
+    cli_stage stage;
+    cli_batch batch;
+    cli_frame frame;
+    spr_camera camera;
+    spr_counters counters; /* of the last run */
+    size_t rays;
+    double *milliseconds; /* of each run, sorted */
+} benchmark;
+
+static spr_status prepare_batch(benchmark *bench, spr_error *error) {
+    SPR_TRY(batch_plan(&bench->batch, bench->options, error));
+    SPR_TRY(stage_load(&bench->stage, bench->options, error));
+    SPR_TRY(batch_allocate(&bench->batch, bench->stage.device, SPR_DEVICE_MEMORY, error));
+    bench->batch.def.counters = &bench->counters;
+    bench->rays = bench->batch.def.count;
+    return SPR_OK;
+}
+
+static spr_status prepare_frame(benchmark *bench, spr_error *error) {
+    SPR_TRY(frame_plan(&bench->frame, bench->options->output, bench->options, error));
+    SPR_TRY(stage_load(&bench->stage, bench->options, error));
+    SPR_TRY(viewpoint_find(&bench->stage, bench->options, &bench->camera, error));
+    SPR_TRY(frame_allocate(&bench->frame, bench->stage.device, SPR_DEVICE_MEMORY, error));
+    bench->frame.def.counters = &bench->counters;
+    bench->rays = (size_t)bench->camera.width * (size_t)bench->camera.height;
+    return SPR_OK;
+}
+
+static spr_status run_once(benchmark *bench, spr_error *error) {
+    bench->counters = (spr_counters){0};
+    if (bench->options->rays) return spr_trace(bench->stage.scene, &bench->batch.def, error);
+    return spr_render(bench->stage.scene, &bench->camera, &bench->frame.def, error);
+}
+
+static int compare_doubles(const void *left, const void *right) {
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static spr_status time_runs(benchmark *bench, spr_error *error) {
+    const int runs = bench->options->frames;
+    const spr_progress progress = console_progress("Timing");
+    /* Untimed: the first run pays for page faults and for loading the GPU's code. */
+    SPR_TRY(run_once(bench, error));
+    for (int i = 0; i < runs; i++) {
+        if (progress.report) progress.report(progress.user, (double)i / runs);
+        const double start = console_seconds();
+        SPR_TRY(run_once(bench, error));
+        bench->milliseconds[i] = 1e3 * (console_seconds() - start);
+    }
+    console_clear_progress();
+    qsort(bench->milliseconds, (size_t)runs, sizeof *bench->milliseconds, compare_doubles);
+    return SPR_OK;
+}
+
+static spr_status report(const benchmark *bench, spr_error *error) {
+    const cli_stage *stage = &bench->stage;
+    const spr_device_info *device = spr_device_get_info(stage->device);
+    const char *kind = device->kind == SPR_DEVICE_CUDA ? "cuda" : "cpu";
+    const size_t splats = spr_scene_get_info(stage->scene)->splats;
+    const int runs = bench->options->frames;
+    const double *times = bench->milliseconds;
+    const double median = (times[(runs - 1) / 2] + times[runs / 2]) / 2;
+    const double rate = median > 0 ? (double)bench->rays / median / 1e3 : 0;
+
+    /* clang-format off */
+    if (bench->options->json)
+        return report_print(json_pack("{ss ss si sI sI si sf sf sf sf sf sf sI}",
+                                      "device", kind,
+                                      "device_name", device->name,
+                                      "threads", device->threads,
+                                      "splats", (json_int_t)splats,
+                                      "rays", (json_int_t)bench->rays,
+                                      "frames", runs,
+                                      "load_ms", 1e3 * stage->load_seconds,
+                                      "build_ms", 1e3 * stage->build_seconds,
+                                      "frame_ms", median,
+                                      "min_frame_ms", times[0],
+                                      "max_frame_ms", times[runs - 1],
+                                      "mrays_per_s", rate,
+                                      "restarts", (json_int_t)bench->counters.restarts),
+                            error);
+    /* clang-format on */
+    printf("Device    %s (%s)\n", kind, stage_device_name(stage));
+    printf("Load      %.1f ms for %zu splats\n", 1e3 * stage->load_seconds, splats);
+    printf("Build     %.1f ms\n", 1e3 * stage->build_seconds);
+    printf("%-9s %.2f ms for %zu rays: the median of %d, from %.2f to %.2f\n",
+           bench->options->rays ? "Batch" : "Frame", median, bench->rays, runs, times[0],
+           times[runs - 1]);
+    printf("Speed     %.2f million rays a second\n", rate);
+    printf("Restarts  %llu\n", (unsigned long long)bench->counters.restarts);
+    return SPR_OK;
+}
+
+static spr_status measure(benchmark *bench, spr_error *error) {
+    const cli_options *options = bench->options;
+    bench->milliseconds = calloc((size_t)options->frames, sizeof *bench->milliseconds);
+    if (!bench->milliseconds) return spr_fail(error, SPR_NO_MEMORY, "out of memory");
+    SPR_TRY(options->rays ? prepare_batch(bench, error) : prepare_frame(bench, error));
+    SPR_TRY(time_runs(bench, error));
+    if (options->output)
+        SPR_TRY(options->rays ? batch_save(&bench->batch, error)
+                              : frame_save(&bench->frame, error));
+    return report(bench, error);
+}
+
+static spr_status run(const cli_options *options, spr_error *error) {
+    benchmark bench = {.options = options};
+    const spr_status status = measure(&bench, error);
+    free(bench.milliseconds);
+    batch_release(&bench.batch);
+    frame_release(&bench.frame);
+    stage_close(&bench.stage);
+    return status;
+}
+
+const cli_command bench_command = {
+    .name = "bench",
+    .synopsis = "SCENE...",
+    .summary = "Time the build, and frames or a batch of rays",
+    .details = "A frame's time runs from a new camera to finished colours in the device's\n"
+               "memory; only the scene's trees carry over. One untimed run comes first. With\n"
+               "--rays, the batch is timed instead, and the camera is not used. With -o, the\n"
+               "last timed result is saved as render or trace would save it.\n",
+    .examples = "  splatray bench garden.sog --frames 20\n"
+                "  splatray bench garden.sog --rays rays.npy --device cpu --threads 1 --json\n",
+    .groups = OPTIONS_OUTPUT | OPTIONS_RAYS | OPTIONS_TIMING | OPTIONS_JSON | OPTIONS_CAMERA |
+              OPTIONS_TRACING | OPTIONS_LOADING | OPTIONS_TRAINING,
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .run = run,
+};

@@ -1,0 +1,63 @@
+#include "help.h"
+
+enum { HELP_COLUMN = 27 };
+
+void help_print_overview(FILE *stream, const cli_command *const *commands, size_t count) {
+    fputs("splatray ray traces Gaussian-splat captures, on the CPU or a CUDA GPU.\n\n"
+          "Usage: splatray COMMAND [ARGUMENT...]\n"
+          "       splatray COMMAND --help\n"
+          "       splatray --version\n\n"
+          "Commands:\n",
+          stream);
+    for (size_t i = 0; i < count; i++)
+        fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\nA SCENE is a 3DGS .ply, a .sog, or a folder that holds a SOG. Several are shown\n"
+          "together. SPLATRAY_ISA=avx512|avx2|portable forces an instruction set.\n"
+          "The exit status is 0, 1 for a bad file or a failure, and 2 for bad usage.\n\n"
+          "To start:\n"
+          "  splatray demo -o demo.ply\n"
+          "  splatray render demo.ply -o picture.png\n",
+          stream);
+}
+
+static const char *heading_of(option_group group) {
+    switch (group) {
+    case OPTIONS_CAMERA: return "Camera";
+    case OPTIONS_TRACING: return "Tracing";
+    case OPTIONS_LOADING:
+    case OPTIONS_TRAINING: return "Captures";
+    case OPTIONS_GENERAL: return "General";
+    default: return "Options";
+    }
+}
+
+static void print_option(const option_spec *spec) {
+    int column = printf("  ");
+    if (spec->letter) column += printf("-%c, ", spec->letter);
+    column += printf("--%s %s", spec->name, spec->value ? spec->value : "");
+    if (column >= HELP_COLUMN) {
+        putchar('\n');
+        column = 0;
+    }
+    for (const char *line = spec->help; *line; column = 0) {
+        const int length = (int)strcspn(line, "\n");
+        printf("%*s%.*s\n", HELP_COLUMN - column, "", length, line);
+        line += length + (line[length] == '\n');
+    }
+}
+
+void help_print_command(const cli_command *command) {
+    printf("Usage: splatray %s %s [OPTION...]\n\n%s.\n\n%s", command->name, command->synopsis,
+           command->summary, command->details);
+    const char *heading = "";
+    for (size_t i = 0; i < option_count; i++) {
+        const option_spec *spec = &option_table[i];
+        if (!command_takes(command, spec)) continue;
+        if (strcmp(heading, heading_of(spec->group)) != 0) {
+            heading = heading_of(spec->group);
+            printf("\n%s:\n", heading);
+        }
+        print_option(spec);
+    }
+    printf("\nExamples:\n%s", command->examples);
+}

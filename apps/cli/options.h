@@ -1,0 +1,87 @@
+/* What the user asked for, and the table of options that fills it in. */
+#ifndef SPLATRAY_CLI_OPTIONS_H
+#define SPLATRAY_CLI_OPTIONS_H
+
+#include <splatray/splatray.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* A command takes whole groups of options. */
+typedef enum option_group {
+    OPTIONS_GENERAL = 1 << 0,
+    OPTIONS_OUTPUT = 1 << 1,
+    OPTIONS_RAYS = 1 << 2,
+    OPTIONS_TIMING = 1 << 3,
+    OPTIONS_JSON = 1 << 4,
+    OPTIONS_CAMERA = 1 << 5,
+    OPTIONS_TRACING = 1 << 6,
+    OPTIONS_LOADING = 1 << 7,
+    OPTIONS_TRAINING = 1 << 8,
+} option_group;
+
+/* Outputs besides colour, in the order of AOV_NAMES. */
+typedef enum aov {
+    AOV_ALPHA,
+    AOV_DEPTH,
+    AOV_DISTANCE,
+    AOV_NORMAL,
+    AOV_INSTANCE,
+    AOV_PRIMITIVE,
+    AOV_COUNT,
+} aov;
+
+#define AOV_NAMES "alpha|depth|distance|normal|instance|primitive"
+
+/* Each of these follows the order of its option's choices. */
+enum { LOOK_UNSET = -1, LOOK_RASTER, LOOK_RAY };
+enum { KERNEL_GAUSSIAN, KERNEL_QUARTIC };
+enum { ANTIALIASED_AUTO, ANTIALIASED_ON, ANTIALIASED_OFF };
+
+typedef struct vector_option {
+    bool given;
+    double xyz[3];
+} vector_option;
+
+typedef struct background_option {
+    bool transparent;
+    float rgb[3];
+} background_option;
+
+typedef struct cli_options {
+    char **operands;
+    int operand_count;
+    const char *output, *rays;
+    spr_device_def device;
+    vector_option eye, target, up;
+    double fov; /* 0 when not given */
+    int size[2];
+    int lens, look;
+    background_option background;
+    bool aovs[AOV_COUNT];
+    int k, lod, kernel, antialiased, frames;
+    bool json, quiet, help;
+} cli_options;
+
+typedef struct option_spec option_spec;
+
+/* Stores `text` in `field`, or returns false if it is not what `spec` expects. */
+typedef bool (*value_parser)(const option_spec *spec, const char *text, void *field);
+
+struct option_spec {
+    const char *name;
+    const char *value; /* as the help shows it; NULL for a switch */
+    option_group group;
+    value_parser parse;
+    size_t field; /* its offset in cli_options */
+    const char *help;
+    const char *expects; /* for messages, where `value` or the range does not say it all */
+    int min, max;        /* of a whole number */
+    char letter;
+};
+
+extern const option_spec option_table[];
+extern const size_t option_count;
+
+cli_options options_default(void);
+
+#endif

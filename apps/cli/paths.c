@@ -1,0 +1,31 @@
+#include "paths.h"
+
+#include <splatray/io.h>
+
+#include <strings.h>
+#include <sys/stat.h>
+
+bool path_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+bool path_is_device(const char *path) {
+    static const char folder[] = "/dev/";
+    return strncmp(path, folder, strlen(folder)) == 0 && !strchr(path, '.');
+}
+
+bool paths_are_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+spr_status path_check_output(const char *path, const cli_options *options, spr_error *error) {
+    bool is_input = options->rays && paths_are_same_file(path, options->rays);
+    for (int i = 0; i < options->operand_count; i++)
+        is_input |= paths_are_same_file(path, options->operands[i]);
+    if (is_input)
+        return spr_fail(error, SPR_FILE_ERROR, "%s: the output would overwrite an input", path);
+    return spr_output_check(path, error);
+}

@@ -1,0 +1,12 @@
+#include "report.h"
+
+#include <float.h>
+
+spr_status report_print(json_t *report, spr_error *error) {
+    if (!report) return spr_fail(error, SPR_NO_MEMORY, "out of memory");
+    /* The stream remembers a failure to write, which is reported on the way out. */
+    json_dumpf(report, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(FLT_DECIMAL_DIG));
+    putchar('\n');
+    json_decref(report);
+    return SPR_OK;
+}

@@ -1,0 +1,12 @@
+/* Reports for programs to read, on standard output. */
+#ifndef SPLATRAY_CLI_REPORT_H
+#define SPLATRAY_CLI_REPORT_H
+
+#include <splatray/splatray.h>
+
+#include <jansson.h>
+
+/* Prints and frees `report`, which is NULL if making it ran out of memory. */
+spr_status report_print(json_t *report, spr_error *error);
+
+#endif

@@ -1,0 +1,45 @@
+/* The device, and the scene that a command's operands make on it. */
+#ifndef SPLATRAY_CLI_STAGE_H
+#define SPLATRAY_CLI_STAGE_H
+
+#include "options.h"
+
+#include <splatray/io.h>
+
+/* One for each operand. Its index is that of its instance. */
+typedef struct stage_source {
+    const char *path;
+    const char *format;
+    bool antialiased;
+    spr_geometry *geometry;
+    bool owns_geometry; /* false for a file that was given before */
+} stage_source;
+
+typedef struct cli_stage {
+    spr_device *device;
+    spr_scene *scene;
+    stage_source *sources;
+    int source_count;
+    double up[3]; /* of the first file that states one, else the first file's usual */
+    bool up_is_stated;
+    double load_seconds, build_seconds;
+} cli_stage;
+
+/* Makes the device and an empty scene. Call stage_close even if this or stage_load fails. */
+spr_status stage_open(cli_stage *stage, const cli_options *options, spr_error *error);
+/* Opens the stage, adds every operand and commits. */
+spr_status stage_load(cli_stage *stage, const cli_options *options, spr_error *error);
+void stage_close(cli_stage *stage);
+
+spr_status stage_build(cli_stage *stage, const spr_splats *splats, const cli_options *options,
+                       spr_geometry **geometry, spr_error *error);
+
+/* Such as "avx2, 8 threads", or the GPU's model. Valid until the next call. */
+const char *stage_device_name(const cli_stage *stage);
+
+spr_status load_capture(const char *path, const cli_options *options, spr_splats **splats,
+                        spr_error *error);
+/* `others` counts further files that share in the total. */
+void warn_of_invalid_splats(const char *path, int others, size_t count);
+
+#endif

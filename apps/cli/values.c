@@ -1,0 +1,135 @@
+#include "values.h"
+
+#include <float.h>
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Reads a whole number that is followed by one of `endings`, or by the end if that is empty.
+ * Returns the text after the ending, or NULL. */
+static const char *read_integer(const char *text, const char *endings, int min, int max,
+                                int *value) {
+    char *end;
+    const long number = strtol(text, &end, 10);
+    if (end == text || number < min || number > max) return NULL;
+    *value = (int)number;
+    if (!*endings) return *end ? NULL : end;
+    return *end && strchr(endings, *end) ? end + 1 : NULL;
+}
+
+/* Reads exactly `count` numbers with commas between them, each of which fits a float. */
+static bool read_numbers(const char *text, double *numbers, int count) {
+    for (int i = 0; i < count; i++) {
+        char *end;
+        numbers[i] = strtod(text, &end);
+        if (end == text || !(fabs(numbers[i]) <= FLT_MAX)) return false;
+        end += strspn(end, " ");
+        if (*end != (i + 1 < count ? ',' : '\0')) return false;
+        text = end + 1;
+    }
+    return true;
+}
+
+const char *choice_at(const char *choices, int index) {
+    for (; choices && index > 0; index--) {
+        choices = strchr(choices, '|');
+        if (choices) choices++;
+    }
+    return choices;
+}
+
+/* The index in "a|b|c" of the first `length` letters of `text`, or -1. */
+static int find_choice(const char *choices, const char *text, size_t length) {
+    for (int index = 0; choices; index++, choices = choice_at(choices, 1))
+        if (strcspn(choices, "|") == length && strncmp(choices, text, length) == 0) return index;
+    return -1;
+}
+
+bool parse_switch(const option_spec *spec, const char *text, void *field) {
+    (void)spec;
+    *(bool *)field = true;
+    return text == NULL;
+}
+
+bool parse_path(const option_spec *spec, const char *text, void *field) {
+    (void)spec;
+    *(const char **)field = text;
+    return text[0] != '\0';
+}
+
+bool parse_integer(const option_spec *spec, const char *text, void *field) {
+    return read_integer(text, "", spec->min, spec->max, field) != NULL;
+}
+
+bool parse_choice(const option_spec *spec, const char *text, void *field) {
+    int *index = field;
+    *index = find_choice(spec->value, text, strlen(text));
+    return *index >= 0;
+}
+
+bool parse_angle(const option_spec *spec, const char *text, void *field) {
+    (void)spec;
+    double *degrees = field;
+    return read_numbers(text, degrees, 1) && *degrees > 0 && *degrees < 180;
+}
+
+bool parse_vector(const option_spec *spec, const char *text, void *field) {
+    (void)spec;
+    vector_option *vector = field;
+    vector->given = true;
+    return read_numbers(text, vector->xyz, 3);
+}
+
+bool parse_direction(const option_spec *spec, const char *text, void *field) {
+    const double *xyz = ((vector_option *)field)->xyz;
+    return parse_vector(spec, text, field) && (xyz[0] != 0 || xyz[1] != 0 || xyz[2] != 0);
+}
+
+bool parse_size(const option_spec *spec, const char *text, void *field) {
+    (void)spec;
+    int *size = field;
+    const char *height = read_integer(text, "xX", 1, SPR_MAX_IMAGE_SIDE, &size[0]);
+    return height && read_integer(height, "", 1, SPR_MAX_IMAGE_SIDE, &size[1]) &&
+           (int64_t)size[0] * size[1] <= SPR_MAX_PIXELS;
+}
+
+bool parse_background(const option_spec *spec, const char *text, void *field) {
+    (void)spec;
+    background_option *background = field;
+    *background = (background_option){.transparent = strcmp(text, "transparent") == 0};
+    if (background->transparent) return true;
+    double rgb[3];
+    if (!read_numbers(text, rgb, 3)) return false;
+    for (int c = 0; c < 3; c++) {
+        if (rgb[c] < 0 || rgb[c] > 1) return false;
+        background->rgb[c] = (float)rgb[c];
+    }
+    return true;
+}
+
+bool parse_aovs(const option_spec *spec, const char *text, void *field) {
+    (void)spec;
+    bool *wanted = field;
+    do {
+        text += strspn(text, " ");
+        const size_t length = strcspn(text, ",");
+        const int index = find_choice(AOV_NAMES, text, length);
+        if (index < 0) return false;
+        wanted[index] = true;
+        text += length;
+    } while (*text++ == ',');
+    return true;
+}
+
+bool parse_device(const option_spec *spec, const char *text, void *field) {
+    (void)spec;
+    static const spr_device_kind kinds[] = {SPR_DEVICE_AUTO, SPR_DEVICE_CPU, SPR_DEVICE_CUDA};
+    spr_device_def *def = field;
+    const size_t length = strcspn(text, ":");
+    const int choice = find_choice("auto|cpu|cuda", text, length);
+    if (choice < 0) return false;
+    def->kind = kinds[choice];
+    def->index = 0;
+    return !text[length] || (def->kind == SPR_DEVICE_CUDA &&
+                             read_integer(text + length + 1, "", 0, INT_MAX, &def->index));
+}

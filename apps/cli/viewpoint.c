@@ -1,0 +1,113 @@
+#include "viewpoint.h"
+
+#include "console.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const double default_fov = 50;
+
+typedef struct {
+    char text[3 * 32];
+} numeral;
+
+/* The fewest digits that read back as the same number. */
+static numeral spell(double value) {
+    numeral shortest;
+    for (int digits = 6; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(shortest.text, sizeof shortest.text, "%.*g", digits, value);
+        if (strtod(shortest.text, NULL) == value) break;
+    }
+    return shortest;
+}
+
+static numeral spell_vector(const double xyz[3]) {
+    numeral list;
+    snprintf(list.text, sizeof list.text, "%.30s,%.30s,%.30s", spell(xyz[0]).text,
+             spell(xyz[1]).text, spell(xyz[2]).text);
+    return list;
+}
+
+/* Drops the digits that are worth under a thousandth of `scale`, for options short enough to read.
+ */
+static void round_vector(double xyz[3], double scale) {
+    const int decimals = 3 - (int)floor(log10(scale));
+    const double power = pow(10, abs(decimals));
+    for (int axis = 0; axis < 3; axis++) {
+        xyz[axis] =
+            decimals > 0 ? round(xyz[axis] * power) / power : round(xyz[axis] / power) * power;
+        if (xyz[axis] == 0) xyz[axis] = 0; /* not -0 */
+    }
+}
+
+static double distance_between(const double a[3], const double b[3]) {
+    return hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
+}
+
+static void apply_options(const cli_options *options, spr_view *view) {
+    if (options->eye.given) memcpy(view->eye, options->eye.xyz, sizeof view->eye);
+    if (options->target.given) memcpy(view->target, options->target.xyz, sizeof view->target);
+    if (options->up.given) memcpy(view->up, options->up.xyz, sizeof view->up);
+    if (options->fov > 0) view->fov = options->fov;
+}
+
+static spr_status look(const cli_options *options, const spr_view *view, spr_camera *camera,
+                       spr_error *error) {
+    *camera = spr_camera_default();
+    return spr_camera_look_at(camera, view, options->size[0], options->size[1], error);
+}
+
+/* Looking straight along an up that the user did not choose is no fault: another axis serves. */
+static spr_status aim(const cli_options *options, spr_view *view, spr_camera *camera,
+                      spr_error *error) {
+    apply_options(options, view);
+    if (!options->up.given && look(options, view, camera, NULL) != SPR_OK) {
+        const bool along_z = fabs(view->up[2]) > 0.5;
+        memcpy(view->up, (double[3]){0, along_z, !along_z}, sizeof view->up);
+    }
+    return look(options, view, camera, error);
+}
+
+spr_status viewpoint_complete(const cli_options *options, spr_view view, spr_camera *camera,
+                              spr_error *error) {
+    return aim(options, &view, camera, error);
+}
+
+spr_status viewpoint_check(const cli_options *options, spr_error *error) {
+    if (!options->eye.given || !options->target.given) return SPR_OK;
+    spr_camera camera;
+    return aim(options, &(spr_view){.up = {0, 0, 1}, .fov = default_fov}, &camera, error);
+}
+
+static spr_status find_view(const cli_stage *stage, const cli_options *options, spr_view *view,
+                            spr_error *error) {
+    /* The scene should fit the picture's narrower side. */
+    const double fov = view->fov, aspect = (double)options->size[0] / options->size[1];
+    if (aspect < 1) view->fov = atan(aspect * tan(fov * M_PI / 360)) * 360 / M_PI;
+    SPR_TRY(
+        spr_scene_find_view(stage->scene, options->up.given || stage->up_is_stated, view, error));
+    view->fov = fov;
+
+    const double distance = distance_between(view->eye, view->target);
+    round_vector(view->eye, distance);
+    round_vector(view->target, distance);
+    round_vector(view->up, 1);
+    return SPR_OK;
+}
+
+spr_status viewpoint_find(const cli_stage *stage, const cli_options *options, spr_camera *camera,
+                          spr_error *error) {
+    spr_view view = {.fov = default_fov};
+    memcpy(view.up, stage->up, sizeof view.up);
+    apply_options(options, &view);
+    if (options->eye.given && options->target.given && options->up.given)
+        return look(options, &view, camera, error);
+
+    SPR_TRY(find_view(stage, options, &view, error));
+    SPR_TRY(aim(options, &view, camera, error));
+    console_note("View: --eye %s --target %s --up %s --fov %s", spell_vector(view.eye).text,
+                 spell_vector(view.target).text, spell_vector(view.up).text, spell(view.fov).text);
+    return SPR_OK;
+}

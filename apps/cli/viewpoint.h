@@ -1,0 +1,18 @@
+/* The camera: what the options say, completed by a view that is found or built in. */
+#ifndef SPLATRAY_CLI_VIEWPOINT_H
+#define SPLATRAY_CLI_VIEWPOINT_H
+
+#include "stage.h"
+
+/* Refuses, before any long work, a view that no scene could make sense of. */
+spr_status viewpoint_check(const cli_options *options, spr_error *error);
+
+/* Takes from `view` whatever the options leave out. */
+spr_status viewpoint_complete(const cli_options *options, spr_view view, spr_camera *camera,
+                              spr_error *error);
+
+/* Finds in the scene whatever the options leave out, and prints it as options to paste. */
+spr_status viewpoint_find(const cli_stage *stage, const cli_options *options, spr_camera *camera,
+                          spr_error *error);
+
+#endif
