@@ -1,0 +1,310 @@
+/* Finds a view of a scene that nobody has aimed a camera at.
+ *
+ * A sample of the centres tells which way is up, and whether the scene is an object to look at or
+ * a place to stand in. Candidate views are then traced as thumbnails, and the richest one wins. */
+#include <splatray/splatray.h>
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    MAX_SAMPLES = 1 << 15,
+    THUMBNAIL_WIDTH = 24,
+    THUMBNAIL_HEIGHT = 16,
+    THUMBNAIL_RAYS = THUMBNAIL_WIDTH * THUMBNAIL_HEIGHT,
+    HEADINGS = 12,
+    GRID_SIDE = 5,
+    LEVEL_RAYS = 32,
+};
+
+static const double degree = M_PI / 180;
+
+/* In upright coordinates: x and y are level, and z is up. */
+typedef struct {
+    double xyz[3];
+} point;
+
+typedef struct {
+    point eye, target;
+} pose;
+
+typedef struct {
+    const spr_scene *scene;
+    spr_view *view;
+    double axes[3][3]; /* the upright axes, in the world */
+    size_t samples;
+    float centres[MAX_SAMPLES][3];
+    double sorted[3][MAX_SAMPLES]; /* the centres' upright coordinates, each axis on its own */
+    float rays[THUMBNAIL_RAYS][6];
+    spr_hit hits[THUMBNAIL_RAYS];
+    pose best;
+    double best_score;
+} finder;
+
+/* ---- Upright coordinates ---- */
+
+static double length_of(const double v[3]) { return hypot(hypot(v[0], v[1]), v[2]); }
+
+static point to_upright(const finder *find, const float world[3]) {
+    point upright = {{0}};
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++) upright.xyz[i] += find->axes[i][j] * world[j];
+    return upright;
+}
+
+static void to_world(const finder *find, point upright, double world[3]) {
+    for (int j = 0; j < 3; j++) {
+        world[j] = 0;
+        for (int i = 0; i < 3; i++) world[j] += find->axes[i][j] * upright.xyz[i];
+    }
+}
+
+static point step_from(point start, double heading, double pitch, double distance) {
+    start.xyz[0] += distance * cos(pitch) * cos(heading);
+    start.xyz[1] += distance * cos(pitch) * sin(heading);
+    start.xyz[2] += distance * sin(pitch);
+    return start;
+}
+
+static int compare_doubles(const void *left, const void *right) {
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static void set_up(finder *find, const double up[3]) {
+    double *x = find->axes[0], *y = find->axes[1], *z = find->axes[2];
+    const double length = length_of(up);
+    for (int i = 0; i < 3; i++) z[i] = up[i] / length;
+    const int across = fabs(z[0]) < 0.9 ? 0 : 1;
+    for (int i = 0; i < 3; i++)
+        x[i] = ((i == across) - z[across] * z[i]) / sqrt(1 - z[across] * z[across]);
+    for (int i = 0; i < 3; i++)
+        y[i] = z[(i + 1) % 3] * x[(i + 2) % 3] - z[(i + 2) % 3] * x[(i + 1) % 3];
+
+    for (size_t i = 0; i < find->samples; i++) {
+        const point centre = to_upright(find, find->centres[i]);
+        for (int axis = 0; axis < 3; axis++) find->sorted[axis][i] = centre.xyz[axis];
+    }
+    for (int axis = 0; axis < 3; axis++)
+        qsort(find->sorted[axis], find->samples, sizeof(double), compare_doubles);
+}
+
+/* ---- The shape of the scene ---- */
+
+static point quantile(const finder *find, double share) {
+    const size_t rank = (size_t)lround(share * (double)(find->samples - 1));
+    return (point){{find->sorted[0][rank], find->sorted[1][rank], find->sorted[2][rank]}};
+}
+
+/* The sides of the box that leaves out `tail` of the centres at each end of each axis. */
+static point spread(const finder *find, double tail) {
+    const point low = quantile(find, tail);
+    point sides = quantile(find, 1 - tail);
+    for (int axis = 0; axis < 3; axis++) sides.xyz[axis] -= low.xyz[axis];
+    return sides;
+}
+
+static double diagonal(const finder *find, double tail) {
+    const point sides = spread(find, tail);
+    return length_of(sides.xyz);
+}
+
+/* Whether the centres say little about the size of what there is to see. */
+static bool splats_dwarf_their_spread(const finder *find) {
+    const spr_scene_info *info = spr_scene_get_info(find->scene);
+    double overhang[3];
+    for (int axis = 0; axis < 3; axis++)
+        overhang[axis] = fmax(0, fmin(info->bounds.min[axis] - info->extent.min[axis],
+                                      info->extent.max[axis] - info->bounds.max[axis]));
+    return diagonal(find, 0.05) == 0 || length_of(overhang) > diagonal(find, 0.001);
+}
+
+/* ---- Judging a view ---- */
+
+static void set_ray(finder *find, int index, const double origin[3], const double direction[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        find->rays[index][axis] = (float)origin[axis];
+        find->rays[index][3 + axis] = (float)direction[axis];
+    }
+}
+
+static spr_status trace_rays(finder *find, size_t count, spr_error *error) {
+    spr_trace_def def = spr_trace_def_default();
+    def.count = count;
+    def.origins = (spr_array){&find->rays[0][0], sizeof find->rays[0]};
+    def.directions = (spr_array){&find->rays[0][3], sizeof find->rays[0]};
+    def.hits = find->hits;
+    return spr_trace(find->scene, &def, error);
+}
+
+static void set_view(finder *find, pose at) {
+    to_world(find, at.eye, find->view->eye);
+    to_world(find, at.target, find->view->target);
+}
+
+static spr_status trace_thumbnail(finder *find, pose at, spr_error *error) {
+    set_view(find, at);
+    spr_camera camera = spr_camera_default();
+    SPR_TRY(spr_camera_look_at(&camera, find->view, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT, error));
+    for (int i = 0; i < THUMBNAIL_RAYS; i++) {
+        const int column = i % THUMBNAIL_WIDTH, row = i / THUMBNAIL_WIDTH;
+        const double x = (column + 0.5 - camera.cx) / camera.fx;
+        const double y = (row + 0.5 - camera.cy) / camera.fy;
+        double direction[3];
+        for (int axis = 0; axis < 3; axis++) {
+            const float *m = camera.to_world.m[axis];
+            direction[axis] = m[0] * x + m[1] * y + m[2];
+        }
+        set_ray(find, i, find->view->eye, direction);
+    }
+    return trace_rays(find, THUMBNAIL_RAYS, error);
+}
+
+static double contrast(const spr_hit *a, const spr_hit *b) {
+    double sum = 0;
+    for (int c = 0; c < 3; c++) sum += fabsf(fminf(a->rgb[c], 1) - fminf(b->rgb[c], 1));
+    return sum;
+}
+
+/* A good picture is full of things that differ, and that are not in the camera's face. */
+static double score_thumbnail(const finder *find, double near) {
+    double filled = 0, detail = 0;
+    for (int i = 0; i < THUMBNAIL_RAYS; i++) {
+        const spr_hit *hit = &find->hits[i];
+        if (isinf(hit->t)) continue;
+        filled += fmin(1, hit->t / near);
+        if (i % THUMBNAIL_WIDTH > 0 && !isinf(hit[-1].t)) detail += sqrt(contrast(hit, hit - 1));
+    }
+    return filled * (1 + detail);
+}
+
+static spr_status consider(finder *find, pose at, double near, spr_error *error) {
+    SPR_TRY(trace_thumbnail(find, at, error));
+    const double score = score_thumbnail(find, near);
+    if (score > find->best_score) {
+        find->best = at;
+        find->best_score = score;
+    }
+    return SPR_OK;
+}
+
+/* ---- Objects ---- */
+
+/* Far enough for a ball to fit the picture, and for floats to tell the eye from the target. */
+static pose orbit(const finder *find, point middle, double radius, double heading) {
+    const double fitting = radius / sin(find->view->fov * degree / 2);
+    const double distance = fmax(fitting, 1000 * FLT_EPSILON * length_of(middle.xyz));
+    return (pose){step_from(middle, heading, 25 * degree, distance > 0 ? distance : 1), middle};
+}
+
+static pose frame_extent(const finder *find) {
+    const spr_box *extent = &spr_scene_get_info(find->scene)->extent;
+    float middle[3] = {0};
+    double sides[3] = {0};
+    for (int axis = 0; axis < 3 && extent->min[axis] <= extent->max[axis]; axis++) {
+        middle[axis] = extent->min[axis] / 2 + extent->max[axis] / 2;
+        sides[axis] = (double)extent->max[axis] - extent->min[axis];
+    }
+    return orbit(find, to_upright(find, middle), length_of(sides), -60 * degree);
+}
+
+static spr_status look_at_object(finder *find, spr_error *error) {
+    const point sides = spread(find, 0.01);
+    point middle = quantile(find, 0.01);
+    for (int axis = 0; axis < 3; axis++) middle.xyz[axis] += sides.xyz[axis] / 2;
+    const double radius = length_of(sides.xyz) / 2;
+    for (int i = 0; i < HEADINGS; i++)
+        SPR_TRY(
+            consider(find, orbit(find, middle, radius, 2 * M_PI * i / HEADINGS), radius, error));
+    return SPR_OK;
+}
+
+/* ---- Places ---- */
+
+/* The distance that three quarters of level rays reach. A miss counts as none: it is outside. */
+static spr_status measure_room(finder *find, point spot, double *room, spr_error *error) {
+    double origin[3], direction[3], distances[LEVEL_RAYS];
+    to_world(find, spot, origin);
+    for (int i = 0; i < LEVEL_RAYS; i++) {
+        to_world(find, step_from((point){{0}}, 2 * M_PI * i / LEVEL_RAYS, 0, 1), direction);
+        set_ray(find, i, origin, direction);
+    }
+    SPR_TRY(trace_rays(find, LEVEL_RAYS, error));
+    for (int i = 0; i < LEVEL_RAYS; i++)
+        distances[i] = isinf(find->hits[i].t) ? 0 : find->hits[i].t;
+    qsort(distances, LEVEL_RAYS, sizeof *distances, compare_doubles);
+    *room = distances[LEVEL_RAYS / 4];
+    return SPR_OK;
+}
+
+static spr_status stand_in_place(finder *find, spr_error *error) {
+    const point median = quantile(find, 0.5), sides = spread(find, 0.25);
+    point eye = median;
+    double most_room = 0;
+    for (int i = 0; i < GRID_SIDE * GRID_SIDE; i++) {
+        const int cell[2] = {i % GRID_SIDE, i / GRID_SIDE};
+        point spot = median;
+        for (int axis = 0; axis < 2; axis++)
+            spot.xyz[axis] += sides.xyz[axis] * (cell[axis] / (GRID_SIDE - 1.0) - 0.5);
+        double room = 0;
+        SPR_TRY(measure_room(find, spot, &room, error));
+        if (room <= most_room) continue;
+        most_room = room;
+        eye = spot;
+    }
+    /* Nothing surrounds any spot, so there is no inside to stand in. */
+    if (most_room == 0) return look_at_object(find, error);
+
+    for (int i = 0; i < HEADINGS; i++) {
+        const pose at = {eye, step_from(eye, 2 * M_PI * i / HEADINGS, 0, most_room)};
+        SPR_TRY(consider(find, at, most_room, error));
+    }
+    return SPR_OK;
+}
+
+/* ---- Choosing between them ---- */
+
+/* Surveys and site scans are z-up whatever their format's habit, and are much wider than tall. */
+static bool lies_flat_in_z(finder *find) {
+    set_up(find, (const double[3]){0, 0, 1});
+    const point sides = spread(find, 0.25);
+    return sides.xyz[2] < fmin(sides.xyz[0], sides.xyz[1]) / 2;
+}
+
+static spr_status search(finder *find, bool up_is_known, spr_error *error) {
+    find->samples = spr_scene_sample_centres(find->scene, find->centres, MAX_SAMPLES);
+    if (find->samples && !up_is_known && lies_flat_in_z(find))
+        memcpy(find->view->up, find->axes[2], sizeof find->view->up);
+    else
+        set_up(find, find->view->up);
+
+    if (find->samples == 0 || splats_dwarf_their_spread(find))
+        find->best = frame_extent(find);
+    else if (diagonal(find, 0.001) < 2 * diagonal(find, 0.05))
+        SPR_TRY(look_at_object(find, error));
+    else
+        SPR_TRY(stand_in_place(find, error));
+    set_view(find, find->best);
+    return SPR_OK;
+}
+
+spr_status spr_scene_find_view(const spr_scene *scene, bool up_is_known, spr_view *view,
+                               spr_error *error) {
+    if (!scene || !view) return spr_fail(error, SPR_BAD_ARGUMENT, "scene or view is NULL");
+    if (!isnormal(length_of(view->up)))
+        return spr_fail(error, SPR_BAD_ARGUMENT, "up must be finite and not zero");
+    if (!(view->fov > 0 && view->fov < 180))
+        return spr_fail(error, SPR_BAD_ARGUMENT, "fov must be between 0 and 180 degrees");
+
+    finder *find = malloc(sizeof *find);
+    if (!find) return spr_fail(error, SPR_NO_MEMORY, "out of memory while finding a view");
+    spr_view found = *view;
+    find->scene = scene;
+    find->view = &found;
+    find->best_score = -1;
+    const spr_status status = search(find, up_is_known, error);
+    if (status == SPR_OK) *view = found;
+    free(find);
+    return status;
+}
