@@ -1,4 +1,8 @@
-pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(cmocka IMPORTED_TARGET cmocka)
+if(NOT cmocka_FOUND)
+    message(STATUS "No tests will be built: cmocka is missing")
+    return()
+endif()
 
 # Builds the cmocka program test_<name>, which CTest runs as <name>. Tests may look inside src/.
 function(splatray_add_test name)
@@ -9,7 +13,28 @@ function(splatray_add_test name)
     add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-foreach(folder core formats images cli)
+# Debian's modules serve only Debian's Python, which need not be the first on the PATH. If neither
+# has them, the tests fail and say which is missing.
+set(python python3)
+foreach(candidate python3 /usr/bin/python3)
+    execute_process(COMMAND ${candidate} -c "import numpy, PIL, pytest"
+                    RESULT_VARIABLE failure OUTPUT_QUIET ERROR_QUIET)
+    if(failure EQUAL 0)
+        set(python ${candidate})
+        break()
+    endif()
+endforeach()
+
+# Has CTest run a pytest file as <name>, with the command's path in SPLATRAY_BINARY.
+function(splatray_add_pytest name file)
+    add_test(NAME ${name} COMMAND ${python} -B -m pytest -q -p no:cacheprovider
+                                  ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+    set_tests_properties(${name} PROPERTIES
+        ENVIRONMENT SPLATRAY_BINARY=$<TARGET_FILE:splatray_cli>
+        SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+endfunction()
+
+foreach(folder core formats images cli layout)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
     endif()

@@ -1,0 +1,37 @@
+# Short cuts over CMake's presets, which also install the packages that are missing.
+
+WERROR ?= OFF
+
+.PHONY: all demo test sanitize lint clean
+.NOTPARALLEL:
+
+configure = cmake --preset $(1) -DSPLATRAY_WERROR=$(WERROR)
+
+define build_and_test
+	@sh tools/install-packages.sh build test
+	$(call configure,$(1))
+	cmake --build --preset $(1)
+	ctest --preset $(1) --parallel $$(nproc)
+endef
+
+all:
+	@sh tools/install-packages.sh build
+	$(call configure,release)
+	cmake --build --preset release --target splatray_cli
+
+demo: all
+	build/release/splatray demo -o demo.png
+
+test:
+	$(call build_and_test,release)
+
+sanitize:
+	$(call build_and_test,sanitize)
+
+lint:
+	@sh tools/install-packages.sh build test lint
+	$(call configure,release)
+	bash tools/lint.sh build/release
+
+clean:
+	rm -rf build demo.png

@@ -1,0 +1,19 @@
+/* cmocka, and an empty working folder for each test. */
+#ifndef SPLATRAY_TESTS_IMAGES_SCRATCH_H
+#define SPLATRAY_TESTS_IMAGES_SCRATCH_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+int scratch_enter(void **state);
+int scratch_leave(void **state);
+/* Hidden ones included. */
+int scratch_count_files(void);
+
+#define SCRATCH_TEST(test) cmocka_unit_test_setup_teardown(test, scratch_enter, scratch_leave)
+
+#endif

@@ -1,0 +1,76 @@
+#!/bin/sh
+# Installs what is missing for the purposes named (build, test, lint), and only that.
+# Usage: install-packages.sh PURPOSE...
+set -eu
+
+missing=
+
+# need PACKAGES PROBE...: Debian's PACKAGES are missing unless the command PROBE succeeds.
+need() {
+    packages=$1
+    shift
+    "$@" >/dev/null 2>&1 || missing="$missing $packages"
+}
+
+compiles_c() { echo '#include <stdio.h>' | "${CC:-cc}" -x c -fsyntax-only -; }
+
+# Debian's modules serve only Debian's Python, which need not be the first on the PATH.
+python_imports() { python3 -c "import $1" || /usr/bin/python3 -c "import $1"; }
+
+list_missing() {
+    missing=
+    for purpose in "$@"; do
+        case $purpose in
+        build)
+            need "gcc libc6-dev" compiles_c
+            need make make --version
+            need cmake cmake --version
+            need ninja-build ninja --version
+            need pkg-config pkg-config --version
+            need libjansson-dev pkg-config --exists jansson
+            need libjpeg-dev pkg-config --exists libjpeg
+            need libpng-dev pkg-config --exists libpng
+            need libwebp-dev pkg-config --exists libwebp
+            need libzip-dev pkg-config --exists libzip
+            need libzstd-dev pkg-config --exists libzstd
+            need zlib1g-dev pkg-config --exists zlib
+            ;;
+        test)
+            need libcmocka-dev pkg-config --exists cmocka
+            need "python3-numpy python3-pil python3-pytest" python_imports "numpy, PIL, pytest"
+            ;;
+        lint)
+            need git git --version
+            need clang-format clang-format --version
+            need clang-tidy clang-tidy --version
+            need python3-venv python_imports ensurepip
+            ;;
+        *) echo "install-packages.sh: unknown purpose '$purpose'" >&2 && exit 2 ;;
+        esac
+    done
+}
+
+give_up() {
+    printf 'splatray needs these, as Debian and Ubuntu name them:\n %s\n%s\n' "$missing" "$1" >&2
+    exit 1
+}
+
+list_missing "$@"
+[ -n "$missing" ] || exit 0
+
+command -v apt-get >/dev/null ||
+    give_up "This system has no apt-get. Install their equivalents, then try again."
+sudo=
+if [ "$(id -u)" != 0 ]; then
+    command -v sudo >/dev/null || give_up "There is no sudo. Install them as root, then try again."
+    sudo=sudo
+fi
+
+echo "Installing:$missing"
+# One unreachable source fails the update, but the others may well have all that is needed.
+$sudo apt-get update -qq || true
+# shellcheck disable=SC2086
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+
+list_missing "$@"
+[ -z "$missing" ] || give_up "They are installed but do not work. Check PATH and PKG_CONFIG_PATH."
