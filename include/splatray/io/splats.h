@@ -23,13 +23,19 @@ typedef struct spr_splats {
     float *sh_rest;   /* count x ((sh_degree + 1)^2 - 1) x 3 */
     float up[3];      /* what the file states, else its format's usual */
     bool up_is_stated;
-    const char *format; /* for people to read, such as "PLY" */
+    const char *format;  /* for people to read, such as "PLY" */
+    const char *warning; /* why the picture may not be what was meant, or NULL */
 } spr_splats;
 
 typedef struct spr_load_def {
     size_t size;
     int lod;     /* level of a streamed SOG; 0 is the finest */
     int threads; /* 0: one for each processor */
+    /* The most that a file may decode to. 0: 256 MiB, or 1000 times its size if that is more. */
+    size_t max_bytes;
+    /* For converters. A glTF whose only transform is the half turn about z that stands PLY data
+     * upright comes back as stored, with -y up. Otherwise node transforms are always applied. */
+    bool restore_ply_axes;
 } spr_load_def;
 
 static inline spr_load_def spr_load_def_default(void) {
@@ -42,13 +48,29 @@ static inline spr_load_def spr_load_def_default(void) {
 /* `path` is a file, recognised by its content, or a folder that holds a SOG. `def` may be NULL. */
 SPR_API spr_status spr_splats_load(const char *path, const spr_load_def *def, spr_splats **splats,
                                    spr_error *error);
+/* Reads a file that refers to no others. `bytes` is not needed after the call. `name`, which may be
+ * NULL, stands in messages, and its extension helps with the formats that have no signature. */
+SPR_API spr_status spr_splats_load_memory(const void *bytes, size_t size, const char *name,
+                                          const spr_load_def *def, spr_splats **splats,
+                                          spr_error *error);
 SPR_API void spr_splats_release(spr_splats *splats);
 
 /* Points a `def` that came from its default at the arrays of `splats`. */
 SPR_API void spr_splats_describe(const spr_splats *splats, spr_splats_def *def);
 
-/* The extension of `path` chooses the format. */
+/* The extension of `path` chooses the format: .ply, .spz, .sog or .glb. `splats` may be the
+ * caller's own struct, over the caller's own arrays. */
 SPR_API spr_status spr_splats_save(const char *path, const spr_splats *splats, spr_error *error);
+
+/* Phrases for people to read, such as "SPZ has no opacity above 1: 12 splats are clamped". */
+typedef struct spr_losses {
+    int count;
+    char notes[8][160];
+} spr_losses;
+
+/* Lists what spr_splats_save would drop or round, and writes nothing. */
+SPR_API spr_status spr_splats_list_losses(const char *path, const spr_splats *splats,
+                                          spr_losses *losses, spr_error *error);
 
 #ifdef __cplusplus
 }

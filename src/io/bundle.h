@@ -1,0 +1,40 @@
+/* The files that a document may refer to: those in its folder, or those in its zip.
+ *
+ * A reference cannot lead out of the bundle, by its name or through a link, and cannot make a
+ * small download yield a great deal, by compression or by naming one file many times. */
+#ifndef SPLATRAY_IO_BUNDLE_H
+#define SPLATRAY_IO_BUNDLE_H
+
+#include "io/input_file.h"
+
+#include <jansson.h>
+#include <limits.h>
+#include <zip.h>
+
+/* Starts as zeros. The caller closes it, even after a failure. */
+typedef struct spr_bundle {
+    zip_t *zip;
+    char folder[PATH_MAX]; /* with links followed */
+    json_t *files_seen;    /* a set of inodes */
+    size_t stored_bytes;   /* of the zip, or of the distinct files read so far */
+    size_t bytes_read;
+} spr_bundle;
+
+/* The folder that holds the file at `path`. A document in memory has no path, and no folder. */
+spr_status spr_bundle_open_beside(spr_bundle *bundle, const char *path, spr_error *error);
+/* `input` must outlive the bundle. */
+spr_status spr_bundle_open_zip(spr_bundle *bundle, const spr_input *input, spr_error *error);
+void spr_bundle_close(spr_bundle *bundle);
+
+/* The full name of a zip's least deeply nested file called `name`. NULL if there is none, or if
+ * several tie. */
+const char *spr_bundle_find(const spr_bundle *bundle, const char *name);
+
+/* The name in the bundle of `reference`, as seen from the file called `referrer`. */
+spr_status spr_bundle_resolve(const char *referrer, const char *reference, char name[PATH_MAX],
+                              spr_error *error);
+
+/* Loads a whole file. The caller closes `file`, even after a failure. */
+spr_status spr_bundle_read(spr_bundle *bundle, const char *name, spr_input *file, spr_error *error);
+
+#endif

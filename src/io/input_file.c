@@ -1,0 +1,72 @@
+#include "io/input_file.h"
+
+#include "io/bytes.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+spr_status spr_blame(const char *name, spr_status status, spr_error *error) {
+    if (status != SPR_OK && error) spr_fail(error, status, "%s: %s", name, error->message);
+    return status;
+}
+
+spr_status spr_system_failure(spr_error *error) {
+    if (errno == ENOMEM) return SPR_OUT_OF_MEMORY(error);
+    char reason[128];
+    return SPR_FAIL(error, SPR_FILE_ERROR, "%s", strerror_r(errno, reason, sizeof reason));
+}
+
+spr_status spr_input_open(spr_input *input, const char *path, spr_error *error) {
+    *input = (spr_input){0};
+    /* Looked at before it is opened, since opening a device can set it going. */
+    struct stat facts;
+    if (stat(path, &facts) != 0) return spr_system_failure(error);
+    if (!S_ISREG(facts.st_mode)) return SPR_FAIL(error, SPR_FILE_ERROR, "not a regular file");
+    input->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (input->descriptor < 0) return spr_system_failure(error);
+    input->is_open = true;
+    input->size = (size_t)facts.st_size;
+    return SPR_OK;
+}
+
+spr_status spr_input_allocate(spr_input *input, size_t size, spr_error *error) {
+    uint8_t *bytes = malloc(size ? size : 1);
+    *input = (spr_input){.size = bytes ? size : 0, .bytes = bytes, .owned = bytes};
+    return bytes ? SPR_OK : SPR_OUT_OF_MEMORY(error);
+}
+
+void spr_input_close(spr_input *input) {
+    if (input->is_open) close(input->descriptor);
+    free(input->owned);
+    *input = (spr_input){0};
+}
+
+spr_status spr_input_read(const spr_input *input, size_t offset, size_t size, void *to,
+                          spr_error *error) {
+    if (!spr_span_fits(offset, size, 1, input->size))
+        return SPR_DAMAGED(error, "truncated: it ends after %zu bytes", input->size);
+    if (input->bytes) {
+        memcpy(to, input->bytes + offset, size);
+        return SPR_OK;
+    }
+    for (size_t done = 0; done < size;) {
+        const ssize_t got =
+            pread(input->descriptor, (uint8_t *)to + done, size - done, (off_t)(offset + done));
+        if (got > 0) done += (size_t)got;
+        if (got == 0) return SPR_FAIL(error, SPR_FILE_ERROR, "it shrank while it was being read");
+        if (got < 0 && errno != EINTR) return spr_system_failure(error);
+    }
+    return SPR_OK;
+}
+
+spr_status spr_input_load(spr_input *input, spr_error *error) {
+    if (input->bytes) return SPR_OK;
+    spr_input file = *input;
+    spr_status status = spr_input_allocate(input, file.size, error);
+    if (status == SPR_OK) status = spr_input_read(&file, 0, file.size, input->owned, error);
+    spr_input_close(&file);
+    return status;
+}

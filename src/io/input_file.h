@@ -1,0 +1,43 @@
+/* Bytes to be parsed, in a regular file or in memory.
+ *
+ * Files are read and never mapped: a mapped file that shrinks would kill the host with SIGBUS.
+ * Messages from here, and from the parsers above, give only the cause. The public call that knows
+ * what the user named puts that name in front, with spr_blame. */
+#ifndef SPLATRAY_IO_INPUT_FILE_H
+#define SPLATRAY_IO_INPUT_FILE_H
+
+#include <splatray/splatray.h>
+
+/* All zero is an empty input. */
+typedef struct spr_input {
+    size_t size;
+    const uint8_t *bytes; /* all of them, or NULL while they are only in the file */
+    uint8_t *owned;       /* `bytes`, if closing must free them */
+    bool is_open;
+    int descriptor;
+} spr_input;
+
+/* Refuses devices, pipes and folders without waiting on them. */
+spr_status spr_input_open(spr_input *input, const char *path, spr_error *error);
+/* Makes an input of `size` bytes for the caller to fill through `owned`. */
+spr_status spr_input_allocate(spr_input *input, size_t size, spr_error *error);
+void spr_input_close(spr_input *input);
+
+/* Safe from many threads at once. */
+spr_status spr_input_read(const spr_input *input, size_t offset, size_t size, void *to,
+                          spr_error *error);
+/* Sets `bytes`, and lets go of the file. */
+spr_status spr_input_load(spr_input *input, spr_error *error);
+
+/* Puts `name` in front of the message of a failure, and returns `status`. */
+spr_status spr_blame(const char *name, spr_status status, spr_error *error);
+
+/* As spr_fail, in a form that shows the compiler and the analyser that a failure is returned. */
+#define SPR_FAIL(error, status, ...) (spr_fail(error, status, __VA_ARGS__), status)
+#define SPR_DAMAGED(error, ...) SPR_FAIL(error, SPR_BAD_FILE, __VA_ARGS__)
+#define SPR_OUT_OF_MEMORY(error) SPR_FAIL(error, SPR_NO_MEMORY, "out of memory")
+
+/* Reports errno. */
+spr_status spr_system_failure(spr_error *error);
+
+#endif

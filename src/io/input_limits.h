@@ -1,0 +1,24 @@
+/* What a file from a stranger may ask for. The core's own limits are in splatray.h. */
+#ifndef SPLATRAY_IO_INPUT_LIMITS_H
+#define SPLATRAY_IO_INPUT_LIMITS_H
+
+enum {
+    /* Unless the caller sets a limit, a file may decode to the larger of these. Real captures
+     * expand less than 30 times. */
+    SPR_FREE_DECODED_BYTES = 256 << 20,
+    SPR_MAX_DECODED_RATIO = 1000,
+
+    /* All that is read from a zip or a folder, against what it takes on disk. */
+    SPR_FREE_BUNDLE_BYTES = 4 << 20,
+    SPR_MAX_BUNDLE_RATIO = 32,
+
+    SPR_MAX_TREE_DEPTH = 256, /* of glTF nodes, and of a streamed SOG's tree */
+
+    SPR_MAX_PLY_TEXT_BYTES = 1 << 20, /* the header, or one row of text */
+    SPR_MAX_PLY_ELEMENTS = 64,
+    SPR_MAX_PLY_PROPERTIES = 4096, /* of all elements together */
+
+    SPR_MAX_SPZ_EXTENSION_BYTES = 16 << 20,
+};
+
+#endif

@@ -1,0 +1,51 @@
+#include "io/json.h"
+
+#include "io/bytes.h"
+#include "io/input_file.h"
+
+#include <errno.h>
+
+spr_status spr_json_parse(const void *text, size_t size, json_t **root, spr_error *error) {
+    const size_t mark = spr_bom_size(text, size);
+    json_error_t fault;
+    errno = 0;
+    *root = json_loadb((const char *)text + mark, size - mark, JSON_DECODE_INT_AS_REAL, &fault);
+    if (*root) return SPR_OK;
+    /* Jansson reports a failed allocation as bad syntax, or not at all. */
+    if (errno == ENOMEM || !fault.text[0]) return SPR_OUT_OF_MEMORY(error);
+    return SPR_DAMAGED(error, "bad JSON on line %d: %s", fault.line, fault.text);
+}
+
+bool spr_json_as_size(const json_t *value, size_t *size) {
+    const double number = json_number_value(value);
+    if (!json_is_number(value) || number < 0 || number > 0x1p53 || number != floor(number))
+        return false;
+    *size = (size_t)number;
+    return true;
+}
+
+spr_status spr_json_size(const json_t *object, const char *key, size_t *size, spr_error *error) {
+    if (spr_json_as_size(json_object_get(object, key), size)) return SPR_OK;
+    return SPR_DAMAGED(error, "\"%s\" is missing or is not a whole number", key);
+}
+
+spr_status spr_json_optional_size(const json_t *object, const char *key, size_t *size,
+                                  spr_error *error) {
+    return json_object_get(object, key) ? spr_json_size(object, key, size, error) : SPR_OK;
+}
+
+spr_status spr_json_numbers(const json_t *object, const char *key, size_t count, double *numbers,
+                            spr_error *error) {
+    const json_t *list = json_object_get(object, key);
+    bool is_sound = json_array_size(list) == count;
+    for (size_t i = 0; i < count; i++) {
+        is_sound &= json_is_number(json_array_get(list, i));
+        numbers[i] = json_number_value(json_array_get(list, i));
+    }
+    return is_sound ? SPR_OK : SPR_DAMAGED(error, "\"%s\" is not %zu numbers", key, count);
+}
+
+const char *spr_json_text(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}

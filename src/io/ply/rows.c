@@ -1,0 +1,89 @@
+#include "io/parallel.h"
+#include "io/ply/cursor.h"
+
+#include <stdlib.h>
+
+/* A block stays in the cache from its read to its last use. A task is long enough that two threads
+ * seldom fault in the same huge page. */
+enum { BLOCK_BYTES = 64 << 10, BLOCKS_PER_TASK = 256 };
+_Static_assert(BLOCK_BYTES >= SPR_MAX_PLY_PROPERTIES * sizeof(double), "a block holds any row");
+
+typedef struct {
+    const spr_input *input;
+    const spr_ply_element *element;
+    spr_ply_rows_fn take;
+    void *user;
+    size_t start; /* of the element in the input */
+} reading;
+
+static size_t rows_per_block(const spr_ply_element *element) {
+    return BLOCK_BYTES / (element->row_size ? element->row_size : 1);
+}
+
+static spr_ply_rows block_at(const spr_ply_element *element, size_t first, const uint8_t *bytes) {
+    const size_t count = spr_min_size(rows_per_block(element), element->count - first);
+    return (spr_ply_rows){bytes, element->row_size, first, count};
+}
+
+static spr_status read_stored_blocks(void *user, size_t task, spr_error *error) {
+    const reading *job = user;
+    uint8_t *block = malloc(BLOCK_BYTES);
+    if (!block) return SPR_OUT_OF_MEMORY(error);
+    const size_t step = rows_per_block(job->element), begin = task * BLOCKS_PER_TASK * step;
+    const size_t end = spr_min_size(begin + BLOCKS_PER_TASK * step, job->element->count);
+    spr_status status = SPR_OK;
+    for (size_t first = begin; first < end && status == SPR_OK; first += step) {
+        const spr_ply_rows rows = block_at(job->element, first, block);
+        status = spr_input_read(job->input, job->start + first * rows.row_size,
+                                rows.count * rows.row_size, block, error);
+        if (status == SPR_OK) job->take(job->user, &rows);
+    }
+    free(block);
+    return status;
+}
+
+/* With no `take`, this only steps over the element. */
+static spr_status walk(spr_ply_cursor *cursor, const reading *job, uint8_t *block,
+                       spr_error *error) {
+    const spr_ply_element *element = job->element;
+    for (size_t first = 0; first < element->count; first += rows_per_block(element)) {
+        const spr_ply_rows rows = block_at(element, first, block);
+        for (size_t i = 0; i < rows.count; i++)
+            SPR_TRY(
+                spr_ply_cursor_next(cursor, element, first + i, block + i * rows.row_size, error));
+        if (job->take) job->take(job->user, &rows);
+    }
+    return SPR_OK;
+}
+
+static spr_status pass(spr_ply_cursor *cursor, reading job, int threads, uint8_t *block,
+                       spr_error *error) {
+    const spr_ply_element *element = job.element;
+    if (element->property_count == 0) return SPR_OK;
+    if (cursor->ply->encoding != SPR_PLY_LITTLE_ENDIAN || element->has_lists)
+        return walk(cursor, &job, block, error);
+
+    job.start = cursor->offset;
+    if (!spr_span_fits(job.start, element->count, element->row_size, job.input->size))
+        return SPR_DAMAGED(error, "truncated in the %.40s rows", element->name);
+    cursor->offset += element->count * element->row_size;
+    if (!job.take) return SPR_OK;
+    const size_t rows_per_task = BLOCKS_PER_TASK * rows_per_block(element);
+    const size_t tasks = (element->count + rows_per_task - 1) / rows_per_task;
+    return spr_parallel_try(threads, tasks, read_stored_blocks, &job, error);
+}
+
+spr_status spr_ply_read(const spr_ply *ply, const spr_ply_element *element, int threads,
+                        spr_ply_rows_fn take, void *user, spr_error *error) {
+    spr_ply_cursor cursor;
+    spr_status status = spr_ply_cursor_open(&cursor, ply, error);
+    uint8_t *block = malloc(BLOCK_BYTES);
+    if (!block) status = SPR_OUT_OF_MEMORY(error);
+    for (const spr_ply_element *next = ply->elements; next <= element && status == SPR_OK; next++) {
+        const reading job = {ply->input, next, next == element ? take : NULL, user, 0};
+        status = pass(&cursor, job, threads, block, error);
+    }
+    free(block);
+    spr_ply_cursor_close(&cursor);
+    return status;
+}

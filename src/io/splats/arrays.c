@@ -1,0 +1,144 @@
+#include "io/splats/arrays.h"
+
+#include "io/input_limits.h"
+#include "io/parallel.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { FIXED_FLOATS = 3 + 3 + 4 + 1 + 3, HUGE_PAGE = 2 << 20 };
+
+spr_status spr_loading_check_size(const spr_loading *loading, size_t bytes) {
+    size_t limit = loading->stored_bytes * SPR_MAX_DECODED_RATIO;
+    if (limit < SPR_FREE_DECODED_BYTES) limit = SPR_FREE_DECODED_BYTES;
+    if (loading->def.max_bytes) limit = loading->def.max_bytes;
+    if (bytes <= limit) return SPR_OK;
+    return SPR_FAIL(loading->error, SPR_OVER_LIMIT,
+                    "its %zu bytes would decode to %zu, over the limit of %zu",
+                    loading->stored_bytes, bytes, limit);
+}
+
+/* With small pages, faulting the arrays in takes longer than decoding into them. */
+static float *allocate_floats(size_t count) {
+    const size_t bytes = count * sizeof(float);
+    if (bytes < HUGE_PAGE) return malloc(bytes ? bytes : 1);
+    void *memory;
+    if (posix_memalign(&memory, HUGE_PAGE, bytes) != 0) return NULL;
+    madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
+}
+
+spr_status spr_loading_allocate(const spr_loading *loading, size_t count, int sh_degree) {
+    if (count > SPR_MAX_SPLATS)
+        return SPR_FAIL(loading->error, SPR_OVER_LIMIT, "%zu splats are over the limit of %d",
+                        count, SPR_MAX_SPLATS);
+    spr_splats *splats = loading->splats;
+    splats->sh_degree = sh_degree;
+    const size_t bytes = count * (FIXED_FLOATS + spr_rest_floats(splats)) * sizeof(float);
+    SPR_TRY(spr_loading_check_size(loading, bytes));
+    splats->count = count;
+    splats->centres = allocate_floats(3 * count);
+    splats->scales = allocate_floats(3 * count);
+    splats->rotations = allocate_floats(4 * count);
+    splats->opacities = allocate_floats(count);
+    splats->sh_dc = allocate_floats(3 * count);
+    splats->sh_rest = allocate_floats(spr_rest_floats(splats) * count);
+    if (splats->centres && splats->scales && splats->rotations && splats->opacities &&
+        splats->sh_dc && splats->sh_rest)
+        return SPR_OK;
+    return SPR_FAIL(loading->error, SPR_NO_MEMORY, "out of memory: %zu splats need %zu bytes",
+                    count, bytes);
+}
+
+void spr_splats_release(spr_splats *splats) {
+    if (!splats) return;
+    free(splats->centres);
+    free(splats->scales);
+    free(splats->rotations);
+    free(splats->opacities);
+    free(splats->sh_dc);
+    free(splats->sh_rest);
+    free(splats);
+}
+
+void spr_splats_describe(const spr_splats *splats, spr_splats_def *def) {
+    def->count = splats->count;
+    def->centres = (spr_array){.data = splats->centres};
+    def->scales = (spr_array){.data = splats->scales};
+    def->rotations = (spr_array){.data = splats->rotations};
+    def->opacities = (spr_array){.data = splats->opacities};
+    def->sh_dc = (spr_array){.data = splats->sh_dc};
+    def->sh_rest = (spr_array){.data = splats->sh_degree ? splats->sh_rest : NULL};
+    def->sh_degree = splats->sh_degree;
+    def->antialiased = splats->antialiased;
+}
+
+/* On bits and without branches, so that it runs on vectors: a full exponent carries to the top. */
+static bool rows_are_finite(const float *array, size_t width, size_t first, size_t end) {
+    uint32_t carries = 0;
+    for (size_t i = first * width; i < end * width; i++) {
+        uint32_t bits;
+        memcpy(&bits, &array[i], sizeof bits);
+        carries |= (bits & 0x7f800000) + 0x00800000;
+    }
+    return carries >> 31 == 0;
+}
+
+static bool are_finite(const spr_splats *splats, size_t first, size_t end) {
+    return rows_are_finite(splats->centres, 3, first, end) &&
+           rows_are_finite(splats->scales, 3, first, end) &&
+           rows_are_finite(splats->rotations, 4, first, end) &&
+           rows_are_finite(splats->opacities, 1, first, end) &&
+           rows_are_finite(splats->sh_dc, 3, first, end) &&
+           rows_are_finite(splats->sh_rest, spr_rest_floats(splats), first, end);
+}
+
+/* In doubles, whose range holds the square of any float. */
+static bool normalise(float rotation[4]) {
+    double squares = 0;
+    for (int i = 0; i < 4; i++) squares += (double)rotation[i] * rotation[i];
+    if (squares == 0) return false;
+    const double shrink = 1 / sqrt(squares);
+    for (int i = 0; i < 4; i++) rotation[i] = (float)(rotation[i] * shrink);
+    return true;
+}
+
+void spr_splats_settle(spr_splats *splats, size_t first, size_t end) {
+    const bool all_finite = are_finite(splats, first, end);
+    for (size_t i = 3 * first; i < 3 * end; i++) splats->scales[i] = fabsf(splats->scales[i]);
+    for (size_t i = first; i < end; i++) {
+        if (!(all_finite || are_finite(splats, i, i + 1)) || !normalise(splats->rotations + 4 * i))
+            splats->opacities[i] = NAN;
+        else if (splats->opacities[i] < 0)
+            splats->opacities[i] = 0;
+    }
+}
+
+static void settle_range(void *splats, size_t first, size_t end) {
+    spr_splats_settle(splats, first, end);
+}
+
+void spr_splats_settle_all(spr_splats *splats, int threads) {
+    spr_parallel_ranges(threads, splats->count, settle_range, splats);
+}
+
+void spr_splats_get(const spr_splats *splats, size_t index, spr_splat *splat) {
+    const size_t rest = spr_rest_floats(splats);
+    memcpy(splat->centre, splats->centres + 3 * index, sizeof splat->centre);
+    memcpy(splat->scale, splats->scales + 3 * index, sizeof splat->scale);
+    memcpy(splat->rotation, splats->rotations + 4 * index, sizeof splat->rotation);
+    memcpy(splat->dc, splats->sh_dc + 3 * index, sizeof splat->dc);
+    if (rest) memcpy(splat->rest, splats->sh_rest + rest * index, rest * sizeof(float));
+    splat->opacity = splats->opacities[index];
+
+    spr_splats alone = {.sh_degree = splats->sh_degree,
+                        .centres = splat->centre,
+                        .scales = splat->scale,
+                        .rotations = splat->rotation,
+                        .opacities = &splat->opacity,
+                        .sh_dc = splat->dc,
+                        .sh_rest = splat->rest};
+    spr_splats_settle(&alone, 0, 1);
+    splat->is_valid = !isnan(splat->opacity);
+    if (!splat->is_valid) *splat = (spr_splat){.rotation = {1}};
+}

@@ -1,0 +1,228 @@
+/* Gathers the parts of a SOG, plain or streamed, and decodes them all at once. */
+#include "io/input_limits.h"
+#include "io/parallel.h"
+#include "io/splats/formats.h"
+#include "io/splats/sog_part.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct {
+    spr_loading *loading;
+    spr_bundle bundle;
+    spr_sog_run *runs; /* ordered by part and offset, once the tree has been walked */
+    size_t run_count, run_capacity;
+    spr_sog_part **parts;
+    size_t part_count;
+    size_t splat_count;
+} sog;
+
+static spr_status add_run(sog *file, spr_sog_run run) {
+    if (file->run_count == file->run_capacity) {
+        file->run_capacity = 2 * file->run_capacity + 16;
+        spr_sog_run *runs = realloc(file->runs, file->run_capacity * sizeof *runs);
+        if (!runs) return SPR_OUT_OF_MEMORY(file->loading->error);
+        file->runs = runs;
+    }
+    file->runs[file->run_count++] = run;
+    return SPR_OK;
+}
+
+static spr_status read_json(sog *file, const char *name, json_t **root) {
+    spr_error *error = file->loading->error;
+    spr_input text;
+    spr_status status = spr_bundle_read(&file->bundle, name, &text, error);
+    if (status == SPR_OK) status = spr_json_parse(text.bytes, text.size, root, error);
+    spr_input_close(&text);
+    return status;
+}
+
+static spr_status add_part(sog *file, const char *name, const json_t *meta) {
+    spr_sog_part *part = calloc(1, sizeof *part);
+    if (!part) return SPR_OUT_OF_MEMORY(file->loading->error);
+    file->parts[file->part_count++] = part;
+    return spr_sog_part_open(part, &file->bundle, name, meta, file->loading->error);
+}
+
+static spr_status add_referenced_part(sog *file, const char *referrer, const json_t *reference) {
+    char name[PATH_MAX];
+    SPR_TRY(spr_bundle_resolve(referrer, json_string_value(reference), name, file->loading->error));
+    json_t *meta = NULL;
+    spr_status status = read_json(file, name, &meta);
+    if (status == SPR_OK) status = add_part(file, name, meta);
+    json_decref(meta);
+    return spr_blame(name, status, file->loading->error);
+}
+
+/* Adds a run for all of the newest part. */
+static spr_status want_whole_part(sog *file) {
+    const size_t part = file->part_count - 1;
+    return add_run(file, (spr_sog_run){.part = part, .count = file->parts[part]->count});
+}
+
+static spr_status reserve_parts(sog *file, size_t count) {
+    file->parts = calloc(count, sizeof(spr_sog_part *));
+    return file->parts ? SPR_OK : SPR_OUT_OF_MEMORY(file->loading->error);
+}
+
+/* ---- Streamed ---- */
+
+/* NOLINTNEXTLINE(misc-no-recursion): the depth is limited */
+static spr_status collect_runs(sog *file, const json_t *node, const char *level, int depth) {
+    spr_error *error = file->loading->error;
+    if (!json_is_object(node)) return SPR_DAMAGED(error, "the tree lacks a node");
+    if (depth > SPR_MAX_TREE_DEPTH)
+        return SPR_FAIL(error, SPR_OVER_LIMIT, "the tree is over %d deep", SPR_MAX_TREE_DEPTH);
+    const json_t *children = json_object_get(node, "children");
+    for (size_t i = 0; i < json_array_size(children); i++)
+        SPR_TRY(collect_runs(file, json_array_get(children, i), level, depth + 1));
+
+    const json_t *listed = json_object_get(json_object_get(node, "lods"), level);
+    if (!listed || json_is_null(listed)) return SPR_OK;
+    spr_sog_run run = {0};
+    SPR_TRY(spr_json_size(listed, "count", &run.count, error));
+    if (run.count == 0) return SPR_OK;
+    SPR_TRY(spr_json_size(listed, "file", &run.part, error));
+    SPR_TRY(spr_json_size(listed, "offset", &run.offset, error));
+    return add_run(file, run);
+}
+
+static int compare_runs(const void *left, const void *right) {
+    const spr_sog_run *a = left, *b = right;
+    if (a->part != b->part) return a->part < b->part ? -1 : 1;
+    return (a->offset > b->offset) - (a->offset < b->offset);
+}
+
+/* Opens the parts that the runs name, and makes the runs count parts instead of file names. */
+static spr_status open_wanted_parts(sog *file, const char *name, const json_t *filenames) {
+    size_t open_file = SIZE_MAX, taken = 0;
+    for (size_t i = 0; i < file->run_count; i++) {
+        spr_sog_run *run = &file->runs[i];
+        const json_t *reference = json_array_get(filenames, run->part);
+        if (run->part != open_file) {
+            SPR_TRY(add_referenced_part(file, name, reference));
+            open_file = run->part;
+            taken = 0;
+        }
+        run->part = file->part_count - 1;
+        if (run->offset < taken || run->offset + run->count > file->parts[run->part]->count)
+            return SPR_DAMAGED(file->loading->error,
+                               "the tree lists splats of %s twice, or past its end",
+                               json_string_value(reference));
+        taken = run->offset + run->count;
+    }
+    return SPR_OK;
+}
+
+static spr_status gather_streamed(sog *file, const char *name, const json_t *index) {
+    spr_error *error = file->loading->error;
+    size_t version = 1, levels;
+    SPR_TRY(spr_json_optional_size(index, "version", &version, error));
+    if (version != 1)
+        return SPR_FAIL(error, SPR_UNSUPPORTED, "unknown streamed SOG version %zu", version);
+    SPR_TRY(spr_json_size(index, "lodLevels", &levels, error));
+    const int lod = file->loading->def.lod;
+    if (lod > 0 && (size_t)lod >= levels)
+        return SPR_FAIL(error, SPR_BAD_ARGUMENT, "there is no level of detail %d: the last is %zu",
+                        lod, levels ? levels - 1 : 0);
+
+    char level[16];
+    snprintf(level, sizeof level, "%d", lod);
+    SPR_TRY(collect_runs(file, json_object_get(index, "tree"), level, 1));
+    if (file->runs) qsort(file->runs, file->run_count, sizeof *file->runs, compare_runs);
+    SPR_TRY(reserve_parts(file, file->run_count + 1));
+    SPR_TRY(open_wanted_parts(file, name, json_object_get(index, "filenames")));
+
+    const json_t *environment = json_object_get(index, "environment");
+    if (!environment || json_is_null(environment)) return SPR_OK;
+    SPR_TRY(add_referenced_part(file, name, environment));
+    return want_whole_part(file);
+}
+
+/* ---- Both kinds ---- */
+
+static spr_status gather_plain(sog *file, const char *name, const json_t *meta) {
+    SPR_TRY(reserve_parts(file, 1));
+    SPR_TRY(add_part(file, name, meta));
+    return want_whole_part(file);
+}
+
+static spr_status decode_step(void *user, size_t index, spr_error *error) {
+    const sog *file = user;
+    return spr_sog_part_decode(file->parts[index % file->part_count], index / file->part_count,
+                               file->loading->splats, error);
+}
+
+static spr_status decode(sog *file) {
+    spr_loading *loading = file->loading;
+    for (size_t i = 0; i < file->run_count; i++) {
+        spr_sog_run *run = &file->runs[i];
+        spr_sog_part *part = file->parts[run->part];
+        if (part->run_count++ == 0) part->runs = run;
+        run->target = file->splat_count;
+        file->splat_count += run->count;
+    }
+    int sh_degree = 0;
+    size_t pixels = 0;
+    for (size_t i = 0; i < file->part_count; i++) {
+        const spr_sog_part *part = file->parts[i];
+        if (part->sh_degree > sh_degree) sh_degree = part->sh_degree;
+        for (int image = 0; image < SPR_SOG_IMAGE_COUNT; image++)
+            pixels += part->files[image].width * part->files[image].height;
+    }
+    loading->stored_bytes = file->bundle.stored_bytes;
+    SPR_TRY(spr_loading_check_size(loading, 4 * pixels));
+    SPR_TRY(spr_loading_allocate(loading, file->splat_count, sh_degree));
+    SPR_TRY(spr_parallel_try(loading->def.threads, file->part_count * SPR_SOG_STEP_COUNT,
+                             decode_step, file, loading->error));
+    spr_splats_settle_all(loading->splats, loading->def.threads);
+    return SPR_OK;
+}
+
+static spr_status read_sog(sog *file, const char *name, const json_t *meta) {
+    const bool is_streamed = json_object_get(meta, "lodLevels");
+    SPR_TRY(is_streamed ? gather_streamed(file, name, meta) : gather_plain(file, name, meta));
+    spr_splats *splats = file->loading->splats;
+    splats->format = is_streamed ? "streamed SOG" : "SOG";
+    const char *model = spr_json_text(meta, "model");
+    splats->antialiased = model[0] ? strcmp(model, "antialiased") == 0
+                                   : file->part_count && file->parts[0]->antialiased;
+    return decode(file);
+}
+
+static void close_sog(sog *file) {
+    for (size_t i = 0; i < file->part_count; i++) {
+        spr_sog_part_close(file->parts[i]);
+        free(file->parts[i]);
+    }
+    free(file->parts);
+    free(file->runs);
+    spr_bundle_close(&file->bundle);
+}
+
+spr_status spr_read_sog(spr_loading *loading, json_t *meta) {
+    sog file = {.loading = loading};
+    spr_status status = spr_bundle_open_beside(&file.bundle, loading->path, loading->error);
+    if (status == SPR_OK) status = read_sog(&file, "", meta);
+    close_sog(&file);
+    return status;
+}
+
+static spr_status read_zip(sog *file, json_t **meta) {
+    spr_error *error = file->loading->error;
+    SPR_TRY(spr_bundle_open_zip(&file->bundle, file->loading->input, error));
+    const char *name = spr_bundle_find(&file->bundle, "lod-meta.json");
+    if (!name) name = spr_bundle_find(&file->bundle, "meta.json");
+    if (!name) return SPR_DAMAGED(error, "not a SOG: the zip holds no meta.json, or several");
+    SPR_TRY(spr_blame(name, read_json(file, name, meta), error));
+    return read_sog(file, name, *meta);
+}
+
+spr_status spr_read_zipped_sog(spr_loading *loading) {
+    sog file = {.loading = loading};
+    json_t *meta = NULL;
+    const spr_status status = read_zip(&file, &meta);
+    json_decref(meta);
+    close_sog(&file);
+    return status;
+}
