@@ -3,7 +3,10 @@ pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 add_executable(splatray_cli
     main.c arguments.c options.c values.c spelling.c help.c console.c report.c
     paths.c stage.c viewpoint.c buffer.c frame.c batch.c
-    commands/bench.c commands/convert.c commands/info.c commands/render.c commands/trace.c)
+    commands/bench.c commands/convert.c commands/demo.c commands/info.c commands/render.c
+    commands/trace.c
+    demo/layout.c demo/light.c demo/noise.c demo/pack.c demo/sketch.c
+    demo/cherry_tree.c demo/gate.c demo/island.c demo/lake.c demo/mountains.c demo/sky.c)
 target_include_directories(splatray_cli PRIVATE .)
 target_link_libraries(splatray_cli PRIVATE splatray_io PkgConfig::jansson m)
 set_target_properties(splatray_cli PROPERTIES

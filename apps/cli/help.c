@@ -2,14 +2,14 @@
 
 enum { HELP_COLUMN = 27 };
 
-void help_print_overview(FILE *stream, const cli_command *const *commands, size_t count) {
+void help_print_overview(FILE *stream, const cli_command *const *commands) {
     fputs("splatray ray traces Gaussian-splat captures, on the CPU or a CUDA GPU.\n\n"
           "Usage: splatray COMMAND [ARGUMENT...]\n"
           "       splatray COMMAND --help\n"
           "       splatray --version\n\n"
           "Commands:\n",
           stream);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; commands[i]; i++)
         fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\nA SCENE is a 3DGS .ply, a .sog, or a folder that holds a SOG. Several are shown\n"
           "together. SPLATRAY_ISA=avx512|avx2|portable forces an instruction set.\n"

@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
-void help_print_overview(FILE *stream, const cli_command *const *commands, size_t count);
+/* `commands` ends with NULL. */
+void help_print_overview(FILE *stream, const cli_command *const *commands);
 void help_print_command(const cli_command *command);
 
 #endif

@@ -9,12 +9,13 @@
 
 enum { EXIT_BAD_USAGE = 2 };
 
-static const cli_command *const commands[] = {&render_command, &trace_command, &info_command,
-                                              &convert_command, &bench_command};
+static const cli_command *const commands[] = {&demo_command, &render_command,  &trace_command,
+                                              &info_command, &convert_command, &bench_command,
+                                              NULL};
 
 static const cli_command *find_command(const char *name, spr_error *error) {
     spelling guess = spelling_begin(name);
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+    for (size_t i = 0; commands[i]; i++) {
         if (strcmp(name, commands[i]->name) == 0) return commands[i];
         spelling_offer(&guess, commands[i]->name);
     }
@@ -36,7 +37,7 @@ static spr_status dispatch(int argc, char **argv, spr_error *error) {
     const bool help =
         strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
     if (help && argc == 1) {
-        help_print_overview(stdout, commands, COUNT_OF(commands));
+        help_print_overview(stdout, commands);
         return SPR_OK;
     }
 
@@ -58,7 +59,7 @@ int main(int argc, char **argv) {
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
     if (argc < 2) {
-        help_print_overview(stderr, commands, COUNT_OF(commands));
+        help_print_overview(stderr, commands);
         return EXIT_BAD_USAGE;
     }
 

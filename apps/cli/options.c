@@ -54,7 +54,7 @@ const option_spec option_table[] = {
      .help = "Show this help"},
 };
 
-const size_t option_count = COUNT_OF(option_table);
+const size_t option_count = sizeof option_table / sizeof *option_table;
 
 cli_options options_default(void) {
     return (cli_options){

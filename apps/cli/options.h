@@ -4,8 +4,6 @@
 
 #include <splatray/splatray.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-
 /* A command takes whole groups of options. */
 typedef enum option_group {
     OPTIONS_GENERAL = 1 << 0,

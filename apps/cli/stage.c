@@ -11,7 +11,9 @@ spr_status load_capture(const char *path, const cli_options *options, spr_splats
     spr_load_def def = spr_load_def_default();
     def.lod = options->lod;
     def.threads = options->device.threads;
-    return spr_splats_load(path, &def, splats, error);
+    SPR_TRY(spr_splats_load(path, &def, splats, error));
+    if ((*splats)->warning) console_alert("warning: %s: %s", path, (*splats)->warning);
+    return SPR_OK;
 }
 
 void warn_of_invalid_splats(const char *path, int others, size_t count) {

@@ -127,7 +127,7 @@ bool parse_device(const option_spec *spec, const char *text, void *field) {
     spr_device_def *def = field;
     const size_t length = strcspn(text, ":");
     const int choice = find_choice("auto|cpu|cuda", text, length);
-    if (choice < 0) return false;
+    if (choice < 0 || choice >= (int)(sizeof kinds / sizeof *kinds)) return false;
     def->kind = kinds[choice];
     def->index = 0;
     return !text[length] || (def->kind == SPR_DEVICE_CUDA &&

@@ -30,6 +30,12 @@ static numeral spell_vector(const double xyz[3]) {
     return list;
 }
 
+void viewpoint_print(const spr_view *view) {
+    console_note("View: --eye %s --target %s --up %s --fov %s", spell_vector(view->eye).text,
+                 spell_vector(view->target).text, spell_vector(view->up).text,
+                 spell(view->fov).text);
+}
+
 /* Drops the digits that are worth under a thousandth of `scale`, for options short enough to read.
  */
 static void round_vector(double xyz[3], double scale) {
@@ -107,7 +113,6 @@ spr_status viewpoint_find(const cli_stage *stage, const cli_options *options, sp
 
     SPR_TRY(find_view(stage, options, &view, error));
     SPR_TRY(aim(options, &view, camera, error));
-    console_note("View: --eye %s --target %s --up %s --fov %s", spell_vector(view.eye).text,
-                 spell_vector(view.target).text, spell_vector(view.up).text, spell(view.fov).text);
+    viewpoint_print(&view);
     return SPR_OK;
 }

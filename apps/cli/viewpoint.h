@@ -15,4 +15,7 @@ spr_status viewpoint_complete(const cli_options *options, spr_view view, spr_cam
 spr_status viewpoint_find(const cli_stage *stage, const cli_options *options, spr_camera *camera,
                           spr_error *error);
 
+/* Prints options that give exactly this view. */
+void viewpoint_print(const spr_view *view);
+
 #endif

@@ -37,8 +37,8 @@ static spr_status check_size(FILE *stream, const spr_npy_header *header, const c
                              spr_error *error) {
     struct stat file;
     if (fstat(fileno(stream), &file) != 0 || !S_ISREG(file.st_mode)) return SPR_OK;
-    const size_t held =
-        (size_t)(file.st_size - ftello(stream)) / float_bytes(header->type) / header->shape[1];
+    const size_t ray_bytes = float_bytes(header->type) * header->shape[1];
+    const size_t held = ray_bytes ? (size_t)(file.st_size - ftello(stream)) / ray_bytes : 0;
     if (held >= header->shape[0]) return SPR_OK;
     return spr_fail(error, SPR_BAD_FILE,
                     "%s: truncated: the header lists %zu rays, the file has %zu", path,

@@ -1,0 +1,8 @@
+foreach(topic render trace reports view demo usage bad_input outputs)
+    splatray_add_pytest(cli_${topic} test_${topic}.py)
+endforeach()
+
+# Millions of splats, many times over: too slow under a sanitizer.
+if(NOT SPLATRAY_SANITIZE)
+    splatray_add_pytest(cli_captures test_captures.py)
+endif()

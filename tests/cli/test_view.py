@@ -1,0 +1,70 @@
+"""The view that is found when none is given."""
+
+import numpy as np
+import pytest
+from command import printed_view, render, run
+from reference import balls, random_splats, unit
+
+SMALL = "--size=48x32"
+
+
+def find(*words):
+    """The printed options, each as an array."""
+    found = printed_view(run("render", *words, "-o", "found.npy"))
+    values = [np.array(text.split(","), float) for text in found[1::2]]
+    return dict(zip(found[::2], values, strict=True))
+
+
+def assert_framed(alpha):
+    """Something shows, clear of the picture's edges."""
+    assert (alpha > 0.5).mean() > 0.002
+    assert max(alpha[[0, -1]].max(), alpha[:, [0, -1]].max()) < 0.5
+
+
+@pytest.mark.usefixtures("splats")
+@pytest.mark.parametrize(
+    "given", [[], ["--up=0,0,1"], ["--eye=3.123456789,-1,2"], ["--target=0,0.5,0", "--fov=71.25"]]
+)
+def test_the_printed_view_reproduces_the_picture(given):
+    view = printed_view(run("render", "scene.ply", SMALL, *given, "-o", "found.npy"))
+    assert all(option.split("=")[1] in view for option in given)
+    assert np.array_equal(render("scene.ply", SMALL, *view), np.load("found.npy"))
+
+
+@pytest.mark.parametrize("size", [SMALL, "--size=24x64"])
+@pytest.mark.parametrize(("scale", "shift"), [(1, 0), (1e-4, 0), (1e4, 0), (1, 5000)])
+def test_an_object_is_framed_at_any_scale(splats, size, scale, shift):
+    splats.centres = unit(splats.centres) * scale + shift
+    splats.log_scales += np.log(scale)
+    assert_framed(render(splats.save("moved.ply"), size)[..., 3])
+
+
+def test_one_splat_is_framed():
+    assert_framed(render(balls([[7, 8, 9]], 3).save("one.ply"), SMALL)[..., 3])
+
+
+def test_a_million_splats_at_one_point_are_framed():
+    balls(np.full((1_000_000, 3), 2), 0.5).save("heap.ply")
+    assert_framed(render("heap.ply", "--size=12x9")[..., 3])
+
+
+def test_an_empty_scene_shows_the_background():
+    frame = render(random_splats(0).save("empty.ply"), SMALL, "--background=0,0.5,1")
+    assert (frame == [0, 0.5, 1, 0]).all()
+
+
+def test_a_flat_site_is_taken_to_be_z_up(splats):
+    assert find("scene.ply", SMALL)["--up"].tolist() == [0, -1, 0]
+    splats.centres[:, 2] /= 10
+    assert find(splats.save("flat.ply"), SMALL)["--up"].tolist() == [0, 0, 1]
+
+
+def test_a_room_is_seen_from_inside():
+    directions = unit(np.random.default_rng(0).normal(size=(4000, 3)))
+    walls, far_strays = balls(directions * 5, 0.3), balls(directions[:60] * 80, 0.3)
+    assert np.linalg.norm(find((walls + far_strays).save("room.ply"), SMALL)["--eye"]) < 5
+
+
+@pytest.mark.usefixtures("splats")
+def test_looking_straight_down_needs_no_up():
+    assert find("scene.ply", SMALL, "--eye=0,-5,0", "--target=0,0,0")["--up"][1] == 0

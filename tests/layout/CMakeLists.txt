@@ -1,0 +1,1 @@
+splatray_add_pytest(includes test_includes.py)
