@@ -196,6 +196,7 @@ typedef struct spr_geometry_info {
     size_t invalid_splats;
     int sh_degree;
     spr_box bounds; /* of the valid splats' centres */
+    spr_box extent; /* of all that a ray can hit */
     spr_bytes bytes;
 } spr_geometry_info;
 
@@ -246,6 +247,7 @@ typedef struct spr_scene_info {
     size_t invalid_splats;
     int sh_degree;  /* the highest */
     spr_box bounds; /* of the valid splats' centres */
+    spr_box extent; /* of all that a ray can hit */
     spr_bytes bytes;
 } spr_scene_info;
 
