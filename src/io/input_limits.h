@@ -12,7 +12,8 @@ enum {
     SPR_FREE_BUNDLE_BYTES = 4 << 20,
     SPR_MAX_BUNDLE_RATIO = 32,
 
-    SPR_MAX_TREE_DEPTH = 256, /* of glTF nodes, and of a streamed SOG's tree */
+    SPR_MAX_TREE_DEPTH = 256,          /* of glTF nodes, and of a streamed SOG's tree */
+    SPR_MAX_GLTF_PRIMITIVES = 1 << 16, /* counting each time that one is placed */
 
     SPR_MAX_PLY_TEXT_BYTES = 1 << 20, /* the header, or one row of text */
     SPR_MAX_PLY_ELEMENTS = 64,

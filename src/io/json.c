@@ -4,6 +4,7 @@
 #include "io/input_file.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 spr_status spr_json_parse(const void *text, size_t size, json_t **root, spr_error *error) {
     const size_t mark = spr_bom_size(text, size);
@@ -48,4 +49,32 @@ spr_status spr_json_numbers(const json_t *object, const char *key, size_t count,
 const char *spr_json_text(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
+}
+
+static void abandon(json_t **container) {
+    json_decref(*container);
+    *container = NULL;
+}
+
+void spr_json_set(json_t **object, const char *key, json_t *value) {
+    if (json_object_set_new(*object, key, value) != 0) abandon(object);
+}
+
+void spr_json_append(json_t **list, json_t *value) {
+    if (json_array_append_new(*list, value) != 0) abandon(list);
+}
+
+json_t *spr_json_floats(const float *values, size_t count) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) spr_json_append(&list, json_real(values[i]));
+    return list;
+}
+
+spr_status spr_json_print(json_t *root, char **text, size_t *size, spr_error *error) {
+    /* Into memory of our own, since the host may have given Jansson another allocator. */
+    *size = json_dumpb(root, NULL, 0, JSON_COMPACT);
+    *text = *size ? malloc(*size) : NULL;
+    const bool done = *text && json_dumpb(root, *text, *size, JSON_COMPACT) == *size;
+    json_decref(root);
+    return done ? SPR_OK : SPR_OUT_OF_MEMORY(error);
 }

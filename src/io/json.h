@@ -23,4 +23,16 @@ spr_status spr_json_numbers(const json_t *object, const char *key, size_t count,
 /* The string under `key`, or "". */
 const char *spr_json_text(const json_t *object, const char *key);
 
+/* ---- Writing ----
+ *
+ * A value that could not be allocated is NULL. Adding it to a container releases the container and
+ * makes that NULL too, so one check at the end covers a whole document. */
+
+void spr_json_set(json_t **object, const char *key, json_t *value);
+void spr_json_append(json_t **list, json_t *value);
+json_t *spr_json_floats(const float *values, size_t count);
+
+/* Releases `root`. The caller frees `*text`, which has no terminator, even after a failure. */
+spr_status spr_json_print(json_t *root, char **text, size_t *size, spr_error *error);
+
 #endif

@@ -28,14 +28,21 @@ static float *allocate_floats(size_t count) {
     return memory;
 }
 
-spr_status spr_loading_allocate(const spr_loading *loading, size_t count, int sh_degree) {
+static size_t bytes_for(size_t count, int sh_degree) {
+    return count * (FIXED_FLOATS + 3 * spr_rest_count(sh_degree)) * sizeof(float);
+}
+
+spr_status spr_loading_check_splats(const spr_loading *loading, size_t count, int sh_degree) {
     if (count > SPR_MAX_SPLATS)
         return SPR_FAIL(loading->error, SPR_OVER_LIMIT, "%zu splats are over the limit of %d",
                         count, SPR_MAX_SPLATS);
+    return spr_loading_check_size(loading, bytes_for(count, sh_degree));
+}
+
+spr_status spr_loading_allocate(const spr_loading *loading, size_t count, int sh_degree) {
+    SPR_TRY(spr_loading_check_splats(loading, count, sh_degree));
     spr_splats *splats = loading->splats;
     splats->sh_degree = sh_degree;
-    const size_t bytes = count * (FIXED_FLOATS + spr_rest_floats(splats)) * sizeof(float);
-    SPR_TRY(spr_loading_check_size(loading, bytes));
     splats->count = count;
     splats->centres = allocate_floats(3 * count);
     splats->scales = allocate_floats(3 * count);
@@ -47,7 +54,7 @@ spr_status spr_loading_allocate(const spr_loading *loading, size_t count, int sh
         splats->sh_dc && splats->sh_rest)
         return SPR_OK;
     return SPR_FAIL(loading->error, SPR_NO_MEMORY, "out of memory: %zu splats need %zu bytes",
-                    count, bytes);
+                    count, bytes_for(count, sh_degree));
 }
 
 void spr_splats_release(spr_splats *splats) {
@@ -71,6 +78,18 @@ void spr_splats_describe(const spr_splats *splats, spr_splats_def *def) {
     def->sh_rest = (spr_array){.data = splats->sh_degree ? splats->sh_rest : NULL};
     def->sh_degree = splats->sh_degree;
     def->antialiased = splats->antialiased;
+}
+
+spr_splats spr_splats_slice(const spr_splats *splats, size_t first, size_t count) {
+    spr_splats slice = *splats;
+    slice.count = count;
+    slice.centres += 3 * first;
+    slice.scales += 3 * first;
+    slice.rotations += 4 * first;
+    slice.opacities += first;
+    slice.sh_dc += 3 * first;
+    slice.sh_rest += spr_rest_floats(splats) * first;
+    return slice;
 }
 
 /* On bits and without branches, so that it runs on vectors: a full exponent carries to the top. */
@@ -141,4 +160,15 @@ void spr_splats_get(const spr_splats *splats, size_t index, spr_splat *splat) {
     spr_splats_settle(&alone, 0, 1);
     splat->is_valid = !isnan(splat->opacity);
     if (!splat->is_valid) *splat = (spr_splat){.rotation = {1}};
+}
+
+void spr_splats_bound(const spr_splats *splats, float least[3], float most[3]) {
+    for (int i = 0; i < 3; i++) least[i] = INFINITY, most[i] = -INFINITY;
+    for (size_t i = 0; i < splats->count; i++) {
+        spr_splat splat;
+        spr_splats_get(splats, i, &splat);
+        if (splat.is_valid) spr_grow_bounds(splat.centre, least, most);
+    }
+    for (int i = 0; i < 3; i++)
+        if (least[i] > most[i]) least[i] = most[i] = 0;
 }

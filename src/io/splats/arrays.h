@@ -19,6 +19,7 @@ typedef struct spr_loading {
 
 /* Refuses to decode to `bytes` if that is out of proportion to what is stored. */
 spr_status spr_loading_check_size(const spr_loading *loading, size_t bytes);
+spr_status spr_loading_check_splats(const spr_loading *loading, size_t count, int sh_degree);
 /* Checks the limits, then makes arrays that the reader must fill completely. */
 spr_status spr_loading_allocate(const spr_loading *loading, size_t count, int sh_degree);
 
@@ -31,6 +32,19 @@ void spr_splats_settle_all(spr_splats *splats, int threads);
 static inline size_t spr_rest_floats(const spr_splats *splats) {
     return 3 * spr_rest_count(splats->sh_degree);
 }
+
+/* A view of `count` of the splats, over the same arrays. */
+spr_splats spr_splats_slice(const spr_splats *splats, size_t first, size_t count);
+
+static inline void spr_grow_bounds(const float point[3], float least[3], float most[3]) {
+    for (int i = 0; i < 3; i++) {
+        if (point[i] < least[i]) least[i] = point[i];
+        if (point[i] > most[i]) most[i] = point[i];
+    }
+}
+
+/* Of the valid splats' centres, and all zero if there are none. */
+void spr_splats_bound(const spr_splats *splats, float least[3], float most[3]);
 
 static inline void spr_splats_set_up(spr_splats *splats, int axis, float sign, bool is_stated) {
     for (int i = 0; i < 3; i++) splats->up[i] = i == axis ? sign : 0;

@@ -35,4 +35,9 @@ spr_status spr_write_spz(spr_output *output, const spr_splats *splats, spr_error
 spr_status spr_write_sog(spr_output *output, const spr_splats *splats, spr_error *error);
 spr_status spr_write_glb(spr_output *output, const spr_splats *splats, spr_error *error);
 
+void spr_list_ply_losses(const spr_splats *splats, spr_losses *losses);
+void spr_list_spz_losses(const spr_splats *splats, spr_losses *losses);
+void spr_list_sog_losses(const spr_splats *splats, spr_losses *losses);
+void spr_list_glb_losses(const spr_splats *splats, spr_losses *losses);
+
 #endif

@@ -23,6 +23,9 @@ static const struct {
     {BYTES("ply "), spr_read_ply, NULL},
     {BYTES("ply\t"), spr_read_ply, NULL},
     {BYTES("PK\3\4"), spr_read_zipped_sog, NULL},
+    {BYTES("NGSP"), spr_read_spz, NULL},
+    {BYTES("\x1f\x8b\x08"), spr_read_spz, NULL},
+    {BYTES("glTF"), spr_read_glb, NULL},
     {BYTES("version https://git-lfs"), NULL, "a Git LFS pointer; `git lfs pull` fetches the file"},
     {BYTES("PXR-USDC"), NULL, "USD cannot be read; export the splats as PLY"},
     {BYTES("#usda"), NULL, "USD cannot be read; export the splats as PLY"},
@@ -38,6 +41,8 @@ static spr_status read_json(spr_loading *loading) {
     spr_status status;
     if (json_object_get(root, "means") || json_object_get(root, "lodLevels"))
         status = spr_read_sog(loading, root);
+    else if (json_object_get(json_object_get(root, "asset"), "version"))
+        status = spr_read_gltf(loading, root);
     else
         status = SPR_DAMAGED(loading->error, "JSON, but neither a SOG's nor glTF");
     json_decref(root);

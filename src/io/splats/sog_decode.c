@@ -4,11 +4,9 @@
 #include <stdlib.h>
 #include <webp/decode.h>
 
-typedef uint8_t pixel[4];
-
 typedef struct {
     const spr_sog_part *part;
-    pixel *images[SPR_SOG_IMAGE_COUNT]; /* only those of this step */
+    spr_sog_pixel *images[SPR_SOG_IMAGE_COUNT]; /* only those of this step */
     spr_splats *splats;
 } decoding;
 
@@ -111,15 +109,15 @@ static void decode_harmonics(const decoding *job) {
     if (job->splats->sh_degree > 0) for_each_splat(job, decode_harmonic);
 }
 
-static spr_status decode_image(const spr_sog_file *file, pixel **pixels, spr_error *error) {
+static spr_status decode_image(const spr_sog_file *file, spr_sog_pixel **pixels, spr_error *error) {
     WebPDecoderConfig config;
-    const size_t size = file->width * file->height * sizeof(pixel);
+    const size_t size = file->width * file->height * sizeof(spr_sog_pixel);
     *pixels = malloc(size);
     if (!*pixels || !WebPInitDecoderConfig(&config)) return SPR_OUT_OF_MEMORY(error);
     config.output.colorspace = MODE_RGBA;
     config.output.is_external_memory = true;
     config.output.u.RGBA =
-        (WebPRGBABuffer){(uint8_t *)*pixels, (int)(file->width * sizeof(pixel)), size};
+        (WebPRGBABuffer){(uint8_t *)*pixels, (int)(file->width * sizeof(spr_sog_pixel)), size};
     switch (WebPDecode(file->webp.bytes, file->webp.size, &config)) {
     case VP8_STATUS_OK: return SPR_OK;
     case VP8_STATUS_OUT_OF_MEMORY: return SPR_OUT_OF_MEMORY(error);

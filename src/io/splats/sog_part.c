@@ -108,7 +108,13 @@ static spr_status read_palette(spr_sog_part *part, const json_t *meta, spr_error
     SPR_TRY(
         spr_json_optional_size(json_object_get(meta, "shN"), "count", &part->palette_size, error));
     if (part->palette_size > room) part->palette_size = room;
-    return read_table(part, meta, "shN", 0, part->coefficients, error);
+    SPR_TRY(read_table(part, meta, "shN", 0, part->coefficients, error));
+
+    /* Some tools pad degree 0 with a palette of zeros, which would cost memory and show nothing. */
+    for (int i = 0; i < 256; i++)
+        if (part->coefficients[i] != 0) return SPR_OK;
+    part->sh_degree = 0;
+    return SPR_OK;
 }
 
 static spr_status read_header(spr_sog_part *part, const json_t *meta, spr_error *error) {

@@ -1,0 +1,107 @@
+/* The document's lists, and the buffers behind its views. */
+#include "io/gltf/gltf.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+static size_t buffer_count(const spr_gltf *gltf) {
+    return json_array_size(json_object_get(gltf->root, "buffers"));
+}
+
+spr_status spr_gltf_open(spr_gltf *gltf, json_t *root, const char *path, spr_error *error) {
+    gltf->root = json_incref(root);
+    const char *version = spr_json_text(json_object_get(root, "asset"), "version");
+    if (strncmp(version, "2.", 2) != 0)
+        return SPR_FAIL(error, SPR_UNSUPPORTED, "unknown glTF version \"%.40s\"", version);
+    gltf->buffers = calloc(buffer_count(gltf) + 1, sizeof *gltf->buffers);
+    if (!gltf->buffers) return SPR_OUT_OF_MEMORY(error);
+    return spr_bundle_open_beside(&gltf->bundle, path, error);
+}
+
+void spr_gltf_close(spr_gltf *gltf) {
+    for (size_t i = 0; gltf->buffers && i < buffer_count(gltf); i++)
+        spr_input_close(&gltf->buffers[i]);
+    free(gltf->buffers);
+    spr_bundle_close(&gltf->bundle);
+    json_decref(gltf->root);
+}
+
+spr_status spr_gltf_item(const spr_gltf *gltf, const char *list, const json_t *index,
+                         const json_t **item, spr_error *error) {
+    size_t position;
+    if (!spr_json_as_size(index, &position))
+        return SPR_DAMAGED(error, "an index into \"%s\" is missing or is not a whole number", list);
+    *item = json_array_get(json_object_get(gltf->root, list), position);
+    if (json_is_object(*item)) return SPR_OK;
+    return SPR_DAMAGED(error, "\"%s\" has no item %zu", list, position);
+}
+
+static spr_status decode_data_uri(const char *uri, spr_input *buffer, spr_error *error) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    static const char marker[] = ";base64,";
+    const char *text = strstr(uri, marker);
+    if (!text) return SPR_FAIL(error, SPR_UNSUPPORTED, "a data URI is not in base64");
+    text += strlen(marker);
+    const size_t length = strspn(text, digits);
+    if (text[length + strspn(text + length, "=")])
+        return SPR_DAMAGED(error, "a data URI has a letter that is not base64");
+    SPR_TRY(spr_input_allocate(buffer, 3 * length / 4, error));
+
+    uint8_t values[256] = {0}, *next = buffer->owned;
+    for (int i = 0; i < 64; i++) values[(uint8_t)digits[i]] = (uint8_t)i;
+    uint32_t bits = 0;
+    for (size_t i = 0; i < length; i++) {
+        bits = bits << 6 | values[(uint8_t)text[i]];
+        if (i % 4) *next++ = (uint8_t)(bits >> (6 - 2 * (i % 4)));
+    }
+    return SPR_OK;
+}
+
+static spr_status read_beside(spr_gltf *gltf, const char *uri, spr_input *buffer,
+                              spr_error *error) {
+    if (strstr(uri, "://")) return SPR_FAIL(error, SPR_UNSUPPORTED, "only local files are read");
+    char reference[PATH_MAX + 1] = "", name[PATH_MAX];
+    for (size_t length = 0; *uri && length < PATH_MAX; length++) {
+        const bool is_escape =
+            *uri == '%' && isxdigit((uint8_t)uri[1]) && isxdigit((uint8_t)uri[2]);
+        reference[length] = *uri;
+        if (is_escape) reference[length] = (char)strtol((char[]){uri[1], uri[2], 0}, NULL, 16);
+        uri += is_escape ? 3 : 1;
+    }
+    SPR_TRY(spr_bundle_resolve("", reference, name, error));
+    return spr_bundle_read(&gltf->bundle, name, buffer, error);
+}
+
+static spr_status find_buffer(spr_gltf *gltf, const json_t *index, spr_gltf_bytes *content,
+                              spr_error *error) {
+    const json_t *item;
+    SPR_TRY(spr_gltf_item(gltf, "buffers", index, &item, error));
+    const char *uri = spr_json_text(item, "uri");
+    spr_input *buffer = &gltf->buffers[(size_t)json_number_value(index)];
+    if (!uri[0]) {
+        *content = gltf->binary_chunk;
+        if (buffer == gltf->buffers && content->bytes) return SPR_OK;
+        return SPR_DAMAGED(error, "a buffer has no data");
+    }
+    if (!buffer->bytes)
+        SPR_TRY(strncmp(uri, "data:", 5) == 0
+                    ? decode_data_uri(uri, buffer, error)
+                    : spr_blame(uri, read_beside(gltf, uri, buffer, error), error));
+    *content = (spr_gltf_bytes){buffer->bytes, buffer->size};
+    return SPR_OK;
+}
+
+spr_status spr_gltf_view(spr_gltf *gltf, const json_t *index, spr_gltf_bytes *view, size_t *stride,
+                         spr_error *error) {
+    const json_t *item;
+    size_t offset = 0, length;
+    SPR_TRY(spr_gltf_item(gltf, "bufferViews", index, &item, error));
+    SPR_TRY(spr_json_optional_size(item, "byteOffset", &offset, error));
+    SPR_TRY(spr_json_size(item, "byteLength", &length, error));
+    if (stride) SPR_TRY(spr_json_optional_size(item, "byteStride", stride, error));
+    SPR_TRY(find_buffer(gltf, json_object_get(item, "buffer"), view, error));
+    if (!spr_span_fits(offset, length, 1, view->size))
+        return SPR_DAMAGED(error, "truncated: a buffer ends before a view of it does");
+    *view = (spr_gltf_bytes){view->bytes + offset, length};
+    return SPR_OK;
+}

@@ -1,0 +1,207 @@
+#include "io/splats/sog_encode.h"
+
+#include "io/parallel.h"
+#include "io/splats/clusters.h"
+
+#include <stdlib.h>
+
+enum { MAX_SIDE = 16380 }; /* WebP's limit, down to a multiple of 4 */
+
+typedef struct {
+    uint64_t morton_code;
+    size_t index;
+} place;
+
+typedef struct {
+    const spr_splats *splats;
+    spr_sog_encoded *sog;
+    place *order;
+    float *log_scales, *dc, *rest; /* gathered in that order */
+    spr_clusters palette;
+} encoding;
+
+/* ---- Positions ---- */
+
+static float compress_coordinate(float x) { return copysignf(log1pf(fabsf(x)), x); }
+
+static unsigned quantise_coordinate(const spr_sog_encoded *sog, const float centre[3], int axis) {
+    const float least = sog->position_min[axis], range = sog->position_max[axis] - least;
+    const float share = range > 0 ? (compress_coordinate(centre[axis]) - least) / range : 0;
+    return (unsigned)lrintf(spr_clamp(share, 0, 1) * UINT16_MAX);
+}
+
+static void find_morton_codes(void *user, size_t first, size_t end) {
+    const encoding *job = user;
+    for (size_t i = first; i < end; i++) {
+        job->order[i] = (place){.index = i};
+        for (int axis = 0; axis < 3; axis++) {
+            const uint64_t cell = quantise_coordinate(job->sog, job->splats->centres + 3 * i, axis);
+            for (int bit = 0; bit < 16; bit++)
+                job->order[i].morton_code |= (cell >> bit & 1) << (3 * bit + axis);
+        }
+    }
+}
+
+static int compare_places(const void *left, const void *right) {
+    const place *a = left, *b = right;
+    if (a->morton_code != b->morton_code) return a->morton_code < b->morton_code ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+/* Neighbours in space become neighbours in the images, which then compress well. */
+static void sort_by_position(encoding *job) {
+    spr_sog_encoded *sog = job->sog;
+    spr_splats_bound(job->splats, sog->position_min, sog->position_max);
+    for (int axis = 0; axis < 3; axis++) {
+        sog->position_min[axis] = compress_coordinate(sog->position_min[axis]);
+        sog->position_max[axis] = compress_coordinate(sog->position_max[axis]);
+    }
+    spr_parallel_ranges(0, job->splats->count, find_morton_codes, job);
+    qsort(job->order, job->splats->count, sizeof *job->order, compare_places);
+}
+
+/* ---- Codebooks ---- */
+
+static int compare_floats(const void *left, const void *right) {
+    const float a = *(const float *)left, b = *(const float *)right;
+    return (a > b) - (a < b);
+}
+
+static uint8_t nearest_entry(const float codebook[256], float value) {
+    unsigned index = 0;
+    for (unsigned step = 128; step; step /= 2)
+        if (value - codebook[index + step - 1] > codebook[index + step] - value) index += step;
+    return (uint8_t)index;
+}
+
+/* Fits a sorted codebook to `count` triples, and writes each as the colour of a pixel. */
+static spr_status encode_triples(const float *values, size_t count, float codebook[256],
+                                 spr_sog_pixel *pixels, spr_error *error) {
+    if (count == 0) return SPR_OK;
+    float *shuffled = malloc(3 * count * sizeof *shuffled);
+    if (!shuffled) return SPR_OUT_OF_MEMORY(error);
+    memcpy(shuffled, values, 3 * count * sizeof *shuffled);
+    spr_clusters clusters;
+    const spr_status status = spr_cluster(shuffled, 3 * count, 1, 256, &clusters, error);
+    if (status == SPR_OK) {
+        for (size_t i = 0; i < 256; i++) codebook[i] = clusters.centres[i < clusters.count ? i : 0];
+        qsort(codebook, 256, sizeof *codebook, compare_floats);
+        for (size_t i = 0; i < 3 * count; i++)
+            pixels[i / 3][i % 3] = nearest_entry(codebook, values[i]);
+    }
+    free(shuffled);
+    free(clusters.centres);
+    free(clusters.labels);
+    return status;
+}
+
+/* ---- Images ---- */
+
+static spr_status make_picture(spr_sog_picture *picture, size_t width, size_t height,
+                               spr_error *error) {
+    *picture = (spr_sog_picture){width, height, calloc(width * height, sizeof(spr_sog_pixel))};
+    if (!picture->pixels) return SPR_OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < width * height; i++) picture->pixels[i][3] = 255;
+    return SPR_OK;
+}
+
+static spr_status make_splat_picture(const encoding *job, spr_sog_image image, spr_error *error) {
+    const double count = fmax((double)job->splats->count, 1), width = 4 * ceil(sqrt(count) / 4);
+    const double height = 4 * ceil(count / width / 4);
+    return make_picture(&job->sog->pictures[image], (size_t)width, (size_t)height, error);
+}
+
+static void encode_rotation(int version, const float rotation[4], spr_sog_pixel pixel) {
+    if (version < 3) {
+        const spr_smallest_three packed = spr_pack_smallest_three(rotation);
+        for (int i = 0; i < 3; i++)
+            pixel[i] = spr_round_to_byte((packed.kept[i] / SPR_SQRT2 + 0.5f) * 255);
+        pixel[3] = (uint8_t)(SPR_SOG_DROPPED_BASE + packed.dropped);
+        return;
+    }
+    const float *axis = rotation + 1, sine = hypotf(hypotf(axis[0], axis[1]), axis[2]);
+    const float half_turns = atan2f(sine, fabsf(rotation[0])) * (float)M_2_PI;
+    const float stretch = sine > 0 ? copysignf(half_turns / sine, rotation[0]) : 0;
+    for (int i = 0; i < 3; i++) pixel[i] = spr_round_to_byte(128 + 127 * stretch * axis[i]);
+}
+
+static void encode_range(void *user, size_t first, size_t end) {
+    const encoding *job = user;
+    const spr_sog_encoded *sog = job->sog;
+    const size_t rest = spr_rest_floats(job->splats);
+    for (size_t i = first; i < end; i++) {
+        spr_splat splat;
+        spr_splats_get(job->splats, job->order[i].index, &splat);
+        for (int c = 0; c < 3; c++) {
+            const unsigned coordinate = quantise_coordinate(sog, splat.centre, c);
+            sog->pictures[SPR_SOG_MEANS_LOW].pixels[i][c] = (uint8_t)coordinate;
+            sog->pictures[SPR_SOG_MEANS_HIGH].pixels[i][c] = (uint8_t)(coordinate >> 8);
+            job->log_scales[3 * i + c] = fmaxf(spr_finite_log(splat.scale[c]), -SPR_LOG_LIMIT);
+            job->dc[3 * i + c] = splat.dc[c];
+        }
+        encode_rotation(sog->version, splat.rotation, sog->pictures[SPR_SOG_QUATS].pixels[i]);
+        sog->pictures[SPR_SOG_SH0].pixels[i][3] = spr_round_to_byte(
+            sog->version < 3 ? 255 * splat.opacity : SPR_SOG_OPAQUE_BYTE * sqrtf(splat.opacity));
+        memcpy(job->rest + rest * i, splat.rest, rest * sizeof(float));
+    }
+}
+
+static spr_status encode_palette(encoding *job, spr_error *error) {
+    spr_sog_encoded *sog = job->sog;
+    const size_t count = job->splats->count, each = spr_rest_count(job->splats->sh_degree);
+    SPR_TRY(spr_cluster(job->rest, count, 3 * each, SPR_SOG_WRITTEN_PALETTE, &job->palette, error));
+    sog->palette_size = job->palette.count ? job->palette.count : 1;
+
+    SPR_TRY(make_splat_picture(job, SPR_SOG_LABELS, error));
+    for (size_t i = 0; i < count; i++)
+        memcpy(sog->pictures[SPR_SOG_LABELS].pixels[i], &job->palette.labels[i], sizeof(uint16_t));
+    spr_sog_picture *centroids = &sog->pictures[SPR_SOG_CENTROIDS];
+    const size_t rows = (sog->palette_size - 1) / SPR_SOG_CENTROIDS_PER_ROW + 1;
+    SPR_TRY(make_picture(centroids, SPR_SOG_CENTROIDS_PER_ROW * each, rows, error));
+    return encode_triples(job->palette.centres, sog->palette_size * each, sog->coefficients,
+                          centroids->pixels, error);
+}
+
+/* Older viewers read nothing later than version 2. */
+static void choose_version(const spr_splats *splats, spr_sog_encoded *sog) {
+    for (size_t i = 0; i < splats->count; i++)
+        if (splats->opacities[i] > sog->most_opacity)
+            sog->most_opacity = fminf(splats->opacities[i], SPR_SOG_MOST_OPACITY);
+    sog->version = splats->sh_degree > 3 || sog->most_opacity > 1 ? SPR_SOG_NEWEST_VERSION : 2;
+}
+
+static spr_status encode(encoding *job, spr_error *error) {
+    spr_sog_encoded *sog = job->sog;
+    const size_t count = job->splats->count;
+    if (!job->order || !job->log_scales || !job->dc || !job->rest) return SPR_OUT_OF_MEMORY(error);
+    for (spr_sog_image image = 0; image < SPR_SOG_CENTROIDS; image++)
+        SPR_TRY(make_splat_picture(job, image, error));
+    choose_version(job->splats, sog);
+    sort_by_position(job);
+    spr_parallel_ranges(0, count, encode_range, job);
+    SPR_TRY(encode_triples(job->log_scales, count, sog->scales,
+                           sog->pictures[SPR_SOG_SCALES].pixels, error));
+    SPR_TRY(encode_triples(job->dc, count, sog->dc, sog->pictures[SPR_SOG_SH0].pixels, error));
+    return job->splats->sh_degree ? encode_palette(job, error) : SPR_OK;
+}
+
+spr_status spr_sog_encode(const spr_splats *splats, spr_sog_encoded *sog, spr_error *error) {
+    const size_t count = splats->count;
+    if (count > (size_t)MAX_SIDE * MAX_SIDE)
+        return SPR_FAIL(error, SPR_OVER_LIMIT, "a SOG holds at most %d splats",
+                        MAX_SIDE * MAX_SIDE);
+    encoding job = {.splats = splats,
+                    .sog = sog,
+                    .order = calloc(count + 1, sizeof(place)),
+                    .log_scales = calloc(3 * count + 1, sizeof(float)),
+                    .dc = calloc(3 * count + 1, sizeof(float)),
+                    .rest = calloc(spr_rest_floats(splats) * count + 1, sizeof(float))};
+    const spr_status status = encode(&job, error);
+    free(job.order);
+    free(job.log_scales);
+    free(job.dc);
+    free(job.rest);
+    free(job.palette.centres);
+    free(job.palette.labels);
+    return status;
+}

@@ -1,0 +1,121 @@
+#include "io/splats/transform.h"
+
+#include "io/parallel.h"
+#include "io/splats/harmonics_turn.h"
+
+typedef struct {
+    spr_splats *splats;
+    spr_affine transform;
+    bool keeps_shapes; /* it is `turn` times `growth` */
+    double growth;
+    spr_affine turn;
+    spr_harmonics_turn harmonics;
+} transforming;
+
+/* The ellipsoid that a matrix makes of the unit sphere. */
+typedef struct {
+    spr_affine axes; /* a rotation, whose columns they are */
+    double radii[3];
+} ellipsoid;
+
+static void turn_pair(double *a, double *b, double cosine, double sine) {
+    const double first = *a;
+    *a = cosine * first + sine * *b;
+    *b = cosine * *b - sine * first;
+}
+
+static double dot(const double a[3], const double b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+/* One-sided Jacobi: turns pairs of rows until all three are square to each other. The turns add up
+ * to the axes, so those stay a rotation even for a flat ellipsoid. */
+static ellipsoid find_ellipsoid(spr_affine *matrix) {
+    enum { MOST_SWEEPS = 12 };
+    ellipsoid found = {.axes = spr_affine_identity()};
+    for (int step = 0, pairs_at_rest = 0; step < 3 * MOST_SWEEPS && pairs_at_rest < 3; step++) {
+        const int i = step % 3, j = (i + 1) % 3;
+        double *a = matrix->m[i], *b = matrix->m[j];
+        const double aa = dot(a, a), bb = dot(b, b), ab = dot(a, b);
+        pairs_at_rest = ab * ab > 1e-20 * aa * bb ? 0 : pairs_at_rest + 1;
+        if (pairs_at_rest) continue;
+        const double ratio = (aa - bb) / (2 * ab);
+        const double tangent = copysign(1, ratio) / (fabs(ratio) + hypot(1, ratio));
+        const double cosine = 1 / hypot(1, tangent), sine = tangent * cosine;
+        for (int k = 0; k < 3; k++) {
+            turn_pair(&a[k], &b[k], cosine, sine);
+            turn_pair(&found.axes.m[k][i], &found.axes.m[k][j], cosine, sine);
+        }
+    }
+    for (int i = 0; i < 3; i++) found.radii[i] = sqrt(dot(matrix->m[i], matrix->m[i]));
+    return found;
+}
+
+/* Every row of this table is a multiple of the quaternion, and the one with the largest diagonal
+ * entry is the most exact. Settling gives it unit length. */
+static void quaternion_from_rotation(const spr_affine *rotation, float quaternion[4]) {
+    const double(*m)[4] = rotation->m;
+    const double wx = m[2][1] - m[1][2], wy = m[0][2] - m[2][0], wz = m[1][0] - m[0][1];
+    const double xy = m[0][1] + m[1][0], xz = m[0][2] + m[2][0], yz = m[1][2] + m[2][1];
+    const double table[4][4] = {{1 + m[0][0] + m[1][1] + m[2][2], wx, wy, wz},
+                                {wx, 1 + m[0][0] - m[1][1] - m[2][2], xy, xz},
+                                {wy, xy, 1 - m[0][0] + m[1][1] - m[2][2], yz},
+                                {wz, xz, yz, 1 - m[0][0] - m[1][1] + m[2][2]}};
+    int best = 0;
+    for (int i = 1; i < 4; i++)
+        if (table[i][i] > table[best][best]) best = i;
+    for (int i = 0; i < 4; i++) quaternion[i] = (float)table[best][i];
+}
+
+static void transform_shape(const transforming *job, float scale[3], float rotation[4]) {
+    const double quaternion[4] = {rotation[0], rotation[1], rotation[2], rotation[3]};
+    ellipsoid shape;
+    if (job->keeps_shapes) {
+        shape.axes =
+            spr_affine_compose(job->turn, spr_affine_from_parts(quaternion, (double[]){1, 1, 1}));
+        for (int i = 0; i < 3; i++) shape.radii[i] = job->growth * scale[i];
+    } else {
+        spr_affine matrix = spr_affine_compose(
+            job->transform,
+            spr_affine_from_parts(quaternion, (double[]){scale[0], scale[1], scale[2]}));
+        shape = find_ellipsoid(&matrix);
+    }
+    quaternion_from_rotation(&shape.axes, rotation);
+    for (int i = 0; i < 3; i++) scale[i] = (float)shape.radii[i];
+}
+
+static void transform_range(void *user, size_t first, size_t end) {
+    const transforming *job = user;
+    spr_splats *splats = job->splats;
+    for (size_t i = first; i < end; i++) {
+        float *centre = splats->centres + 3 * i;
+        const double old[3] = {centre[0], centre[1], centre[2]};
+        for (int c = 0; c < 3; c++)
+            centre[c] = (float)(dot(job->transform.m[c], old) + job->transform.m[c][3]);
+        transform_shape(job, splats->scales + 3 * i, splats->rotations + 4 * i);
+        spr_harmonics_turn_apply(&job->harmonics, splats->sh_rest + spr_rest_floats(splats) * i);
+    }
+    spr_splats_settle(splats, first, end);
+}
+
+void spr_splats_transform(spr_splats *splats, const spr_affine *transform, int threads) {
+    /* The transform is axes x radii x rows. Without the radii, it is the nearest rotation. */
+    spr_affine rows = *transform;
+    const ellipsoid stretch = find_ellipsoid(&rows);
+    transforming job = {.splats = splats,
+                        .transform = *transform,
+                        .keeps_shapes = true,
+                        .growth = stretch.radii[0]};
+    for (int i = 0; i < 3; i++) {
+        job.keeps_shapes &= fabs(stretch.radii[i] / job.growth - 1) < 1e-6;
+        for (int j = 0; j < 4; j++) rows.m[i][j] = j < 3 ? rows.m[i][j] / stretch.radii[i] : 0;
+    }
+    job.turn = spr_affine_compose(stretch.axes, rows);
+    spr_harmonics_turn_make(&job.harmonics, &job.turn, splats->sh_degree);
+
+    /* An ellipsoid is its own image through its centre, so a mirror can become a rotation. */
+    const double sign = copysign(1, spr_affine_determinant(&job.turn));
+    job.turn = spr_affine_compose(
+        job.turn, spr_affine_from_parts((double[]){1, 0, 0, 0}, (double[]){sign, sign, sign}));
+    spr_parallel_ranges(threads, splats->count, transform_range, &job);
+}
