@@ -12,6 +12,7 @@ enum {
     SPR_FREE_BUNDLE_BYTES = 4 << 20,
     SPR_MAX_BUNDLE_RATIO = 32,
 
+    SPR_MAX_JSON_BYTES = 256 << 20,
     SPR_MAX_TREE_DEPTH = 256,          /* of glTF nodes, and of a streamed SOG's tree */
     SPR_MAX_GLTF_PRIMITIVES = 1 << 16, /* counting each time that one is placed */
 
@@ -19,7 +20,8 @@ enum {
     SPR_MAX_PLY_ELEMENTS = 64,
     SPR_MAX_PLY_PROPERTIES = 4096, /* of all elements together */
 
-    SPR_MAX_SPZ_EXTENSION_BYTES = 16 << 20,
+    /* What follows the arrays in a gzip SPZ may be as long as they are, and this much longer. */
+    SPR_FREE_SPZ_EXTENSION_BYTES = 16 << 10,
 };
 
 #endif

@@ -1,21 +1,7 @@
 #include "io/json.h"
 
-#include "io/bytes.h"
-#include "io/input_file.h"
-
-#include <errno.h>
+#include <math.h>
 #include <stdlib.h>
-
-spr_status spr_json_parse(const void *text, size_t size, json_t **root, spr_error *error) {
-    const size_t mark = spr_bom_size(text, size);
-    json_error_t fault;
-    errno = 0;
-    *root = json_loadb((const char *)text + mark, size - mark, JSON_DECODE_INT_AS_REAL, &fault);
-    if (*root) return SPR_OK;
-    /* Jansson reports a failed allocation as bad syntax, or not at all. */
-    if (errno == ENOMEM || !fault.text[0]) return SPR_OUT_OF_MEMORY(error);
-    return SPR_DAMAGED(error, "bad JSON on line %d: %s", fault.line, fault.text);
-}
 
 bool spr_json_as_size(const json_t *value, size_t *size) {
     const double number = json_number_value(value);

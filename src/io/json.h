@@ -2,12 +2,12 @@
 #ifndef SPLATRAY_IO_JSON_H
 #define SPLATRAY_IO_JSON_H
 
-#include <splatray/splatray.h>
+#include "io/input_file.h"
 
 #include <jansson.h>
 
 /* Accepts a byte-order mark. The caller owns `*root`, in which every number is a real. */
-spr_status spr_json_parse(const void *text, size_t size, json_t **root, spr_error *error);
+spr_status spr_json_parse(spr_input *text, json_t **root, spr_error *error);
 
 /* Whether `value` is a whole number from 0 to 2^53. */
 bool spr_json_as_size(const json_t *value, size_t *size);

@@ -55,6 +55,11 @@ void add_text(blob *file, const char *format, ...) {
     free(text);
 }
 
+void append(blob *file, blob more) {
+    add_bytes(file, more.bytes, more.size);
+    free(more.bytes);
+}
+
 blob text_blob(const char *text) {
     blob file = {0};
     add_bytes(&file, text, strlen(text));
@@ -89,12 +94,29 @@ blob replace(blob file, const char *from, const char *to) {
     return changed;
 }
 
+blob with_byte(blob file, size_t offset, uint8_t value) {
+    file.bytes[offset] = value;
+    return file;
+}
+
+void edit_file(const char *path, const char *from, const char *to) {
+    write_file(path, replace(read_file(path), from, to));
+}
+
 blob gzip(blob plain) {
     gzFile stream = must_exist(gzopen("packed.gz", "wb"), "packed.gz");
     assert_int_equal(gzfwrite(plain.bytes, 1, plain.size, stream), plain.size);
     assert_int_equal(gzclose(stream), Z_OK);
     free(plain.bytes);
     return read_file("packed.gz");
+}
+
+void assert_same_bytes(const char *path, const char *other_path) {
+    const blob a = read_file(path), b = read_file(other_path);
+    assert_int_equal(a.size, b.size);
+    assert_memory_equal(a.bytes, b.bytes, a.size);
+    free(a.bytes);
+    free(b.bytes);
 }
 
 spr_splats *load_with(const char *path, const spr_load_def *def) {

@@ -15,6 +15,9 @@
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 #define SH_C0 0.28209479177387814
+#define DC(colour) (((colour)-0.5) / SH_C0)
+
+#define TEST(name) static void name(void **state __attribute__((unused)))
 
 int enter_scratch_folder(void **state);
 int remove_scratch_folder(void **state);
@@ -38,12 +41,16 @@ void add_text(blob *file, const char *format, ...) __attribute__((format(printf,
 #define ADD(file, type, ...) add_bytes(file, (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}))
 
 /* Functions that take a blob by value free it. */
+void append(blob *file, blob more);
 blob text_blob(const char *text);
 blob read_file(const char *path);
 void write_file(const char *path, blob file);
 /* Changes the first `from`, which must be there. */
 blob replace(blob file, const char *from, const char *to);
+blob with_byte(blob file, size_t offset, uint8_t value);
+void edit_file(const char *path, const char *from, const char *to);
 blob gzip(blob plain);
+void assert_same_bytes(const char *path, const char *other_path);
 
 /* ---- Loading ---- */
 
@@ -51,6 +58,13 @@ spr_splats *load_with(const char *path, const spr_load_def *def) __attribute__((
 spr_splats *load(const char *path) __attribute__((returns_nonnull));
 spr_splats *load_blob(blob file, const char *name) __attribute__((returns_nonnull));
 void save(const char *path, const spr_splats *splats);
+
+/* An edit to a sound file, and what it must be refused with. */
+typedef struct {
+    const char *from, *to;
+    spr_status status;
+    const char *cause;
+} fault;
 
 /* The message must start with the file's name, and mention `cause`. */
 void assert_refused(const char *path, spr_status status, const char *cause);

@@ -2,6 +2,8 @@
  * $SPLATRAY_DATA/formats, and these tests are skipped without it. */
 #include "support.h"
 
+#include "io/splats/arrays.h"
+
 #include <jansson.h>
 #include <limits.h>
 
@@ -74,17 +76,6 @@ static void assert_record(const spr_splats *splats, const json_t *wanted) {
         assert_splat(splats, json_array_get(some, i));
 }
 
-static spr_splats slice(spr_splats splats, size_t first, size_t count) {
-    splats.count = count;
-    splats.centres += 3 * first;
-    splats.scales += 3 * first;
-    splats.rotations += 4 * first;
-    splats.opacities += first;
-    splats.sh_dc += 3 * first;
-    splats.sh_rest += rest_floats(&splats) * first;
-    return splats;
-}
-
 static void assert_levels(const char *path, const json_t *wanted) {
     const json_t *levels = json_object_get(wanted, "levels");
     const json_t *environment = json_object_get(wanted, "environment");
@@ -93,8 +84,8 @@ static void assert_levels(const char *path, const json_t *wanted) {
         const json_t *level = json_array_get(levels, (size_t)def.lod);
         spr_splats *splats = load_with(path, &def);
         assert_int_equal(splats->count, count_of(level) + count_of(environment));
-        const spr_splats scene = slice(*splats, 0, count_of(level));
-        const spr_splats sky = slice(*splats, count_of(level), count_of(environment));
+        const spr_splats scene = spr_splats_slice(splats, 0, count_of(level));
+        const spr_splats sky = spr_splats_slice(splats, count_of(level), count_of(environment));
         assert_record(&scene, level);
         assert_record(&sky, environment);
         spr_splats_release(splats);
@@ -128,8 +119,7 @@ static void assert_file(const char *path, const json_t *wanted) {
     spr_splats_release(splats);
 }
 
-static void every_sample_gives_its_expected_values(void **state) {
-    (void)state;
+TEST(every_sample_gives_its_expected_values) {
     const char *data = getenv("SPLATRAY_DATA");
     if (!data || !data[0]) skip();
     char path[PATH_MAX];

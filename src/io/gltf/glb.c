@@ -39,7 +39,7 @@ spr_status spr_gltf_open_glb(spr_gltf *gltf, spr_input *input, const char *path,
     while (text.size && !text.bytes[text.size - 1]) text.size--;
 
     json_t *root;
-    SPR_TRY(spr_json_parse(text.bytes, text.size, &root, error));
+    SPR_TRY(spr_json_parse(&(spr_input){.size = text.size, .bytes = text.bytes}, &root, error));
     const spr_status status = spr_gltf_open(gltf, root, path, error);
     json_decref(root);
     return status;

@@ -34,7 +34,6 @@ static spr_status read_transform(const json_t *node, spr_affine *local, spr_erro
     return SPR_OK;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): the depth is limited */
 static spr_status visit(const walk *tree, const json_t *siblings, spr_affine parent, int depth) {
     spr_error *error = tree->error;
     for (size_t i = 0; i < json_array_size(siblings); i++) {

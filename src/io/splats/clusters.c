@@ -154,6 +154,7 @@ static void divide(clustering *job, size_t count, size_t limit, spr_clusters *cl
 
 spr_status spr_cluster(float *points, size_t count, size_t width, size_t limit,
                        spr_clusters *clusters, spr_error *error) {
+    if (limit > count) limit = count ? count : 1;
     *clusters = (spr_clusters){.centres = calloc(limit, width * sizeof(float)),
                                .labels = calloc(count + 1, sizeof(uint32_t))};
     clustering job = {.origins = calloc(count + 1, sizeof(uint32_t)),

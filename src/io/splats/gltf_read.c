@@ -10,6 +10,7 @@ typedef struct {
     spr_gltf *gltf;
     bool is_filling;
     size_t primitive_count, splat_count; /* so far */
+    size_t packed_bytes;                 /* of SPZ, which is unpacked each time that it is placed */
     int sh_degree;
     bool has_meshes;
     bool only_stands_upright; /* every transform is the half turn about z */
@@ -35,6 +36,8 @@ static spr_status count(flattening *job, const spr_gltf_splats *primitive,
     job->loading->splats->antialiased |= primitive->antialiased;
     job->splat_count += primitive->count;
     job->loading->stored_bytes = job->loading->input->size + job->gltf->bundle.stored_bytes;
+    job->packed_bytes += primitive->spz.size;
+    SPR_TRY(spr_loading_check_size(job->loading, job->packed_bytes));
     return spr_loading_check_splats(job->loading, job->splat_count, job->sh_degree);
 }
 

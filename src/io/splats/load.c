@@ -36,8 +36,7 @@ static const struct {
 
 static spr_status read_json(spr_loading *loading) {
     json_t *root;
-    SPR_TRY(spr_input_load(loading->input, loading->error));
-    SPR_TRY(spr_json_parse(loading->input->bytes, loading->input->size, &root, loading->error));
+    SPR_TRY(spr_json_parse(loading->input, &root, loading->error));
     spr_status status;
     if (json_object_get(root, "means") || json_object_get(root, "lodLevels"))
         status = spr_read_sog(loading, root);

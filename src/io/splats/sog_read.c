@@ -12,19 +12,23 @@ typedef struct {
     spr_bundle bundle;
     spr_sog_run *runs; /* ordered by part and offset, once the tree has been walked */
     size_t run_count, run_capacity;
-    spr_sog_part **parts;
-    size_t part_count;
-    size_t splat_count;
+    spr_sog_part *parts;
+    size_t part_count, part_capacity;
 } sog;
 
+/* The list, perhaps moved, with room for one more item. NULL, and no change, if there is none. */
+static void *with_room(void *items, size_t count, size_t *capacity, size_t item_size) {
+    if (count < *capacity) return items;
+    void *grown = realloc(items, (2 * count + 4) * item_size);
+    if (grown) *capacity = 2 * count + 4;
+    return grown;
+}
+
 static spr_status add_run(sog *file, spr_sog_run run) {
-    if (file->run_count == file->run_capacity) {
-        file->run_capacity = 2 * file->run_capacity + 16;
-        spr_sog_run *runs = realloc(file->runs, file->run_capacity * sizeof *runs);
-        if (!runs) return SPR_OUT_OF_MEMORY(file->loading->error);
-        file->runs = runs;
-    }
-    file->runs[file->run_count++] = run;
+    spr_sog_run *runs = with_room(file->runs, file->run_count, &file->run_capacity, sizeof *runs);
+    if (!runs) return SPR_OUT_OF_MEMORY(file->loading->error);
+    file->runs = runs;
+    runs[file->run_count++] = run;
     return SPR_OK;
 }
 
@@ -32,15 +36,17 @@ static spr_status read_json(sog *file, const char *name, json_t **root) {
     spr_error *error = file->loading->error;
     spr_input text;
     spr_status status = spr_bundle_read(&file->bundle, name, &text, error);
-    if (status == SPR_OK) status = spr_json_parse(text.bytes, text.size, root, error);
+    if (status == SPR_OK) status = spr_json_parse(&text, root, error);
     spr_input_close(&text);
     return status;
 }
 
 static spr_status add_part(sog *file, const char *name, const json_t *meta) {
-    spr_sog_part *part = calloc(1, sizeof *part);
-    if (!part) return SPR_OUT_OF_MEMORY(file->loading->error);
-    file->parts[file->part_count++] = part;
+    spr_sog_part *parts =
+        with_room(file->parts, file->part_count, &file->part_capacity, sizeof *parts);
+    if (!parts) return SPR_OUT_OF_MEMORY(file->loading->error);
+    file->parts = parts;
+    spr_sog_part *part = memset(&parts[file->part_count++], 0, sizeof *part);
     return spr_sog_part_open(part, &file->bundle, name, meta, file->loading->error);
 }
 
@@ -57,17 +63,11 @@ static spr_status add_referenced_part(sog *file, const char *referrer, const jso
 /* Adds a run for all of the newest part. */
 static spr_status want_whole_part(sog *file) {
     const size_t part = file->part_count - 1;
-    return add_run(file, (spr_sog_run){.part = part, .count = file->parts[part]->count});
-}
-
-static spr_status reserve_parts(sog *file, size_t count) {
-    file->parts = calloc(count, sizeof(spr_sog_part *));
-    return file->parts ? SPR_OK : SPR_OUT_OF_MEMORY(file->loading->error);
+    return add_run(file, (spr_sog_run){.part = part, .count = file->parts[part].count});
 }
 
 /* ---- Streamed ---- */
 
-/* NOLINTNEXTLINE(misc-no-recursion): the depth is limited */
 static spr_status collect_runs(sog *file, const json_t *node, const char *level, int depth) {
     spr_error *error = file->loading->error;
     if (!json_is_object(node)) return SPR_DAMAGED(error, "the tree lacks a node");
@@ -105,7 +105,7 @@ static spr_status open_wanted_parts(sog *file, const char *name, const json_t *f
             taken = 0;
         }
         run->part = file->part_count - 1;
-        if (run->offset < taken || run->offset + run->count > file->parts[run->part]->count)
+        if (run->offset < taken || run->offset + run->count > file->parts[run->part].count)
             return SPR_DAMAGED(file->loading->error,
                                "the tree lists splats of %s twice, or past its end",
                                json_string_value(reference));
@@ -129,8 +129,7 @@ static spr_status gather_streamed(sog *file, const char *name, const json_t *ind
     char level[16];
     snprintf(level, sizeof level, "%d", lod);
     SPR_TRY(collect_runs(file, json_object_get(index, "tree"), level, 1));
-    if (file->runs) qsort(file->runs, file->run_count, sizeof *file->runs, compare_runs);
-    SPR_TRY(reserve_parts(file, file->run_count + 1));
+    if (file->run_count) qsort(file->runs, file->run_count, sizeof *file->runs, compare_runs);
     SPR_TRY(open_wanted_parts(file, name, json_object_get(index, "filenames")));
 
     const json_t *environment = json_object_get(index, "environment");
@@ -142,37 +141,37 @@ static spr_status gather_streamed(sog *file, const char *name, const json_t *ind
 /* ---- Both kinds ---- */
 
 static spr_status gather_plain(sog *file, const char *name, const json_t *meta) {
-    SPR_TRY(reserve_parts(file, 1));
     SPR_TRY(add_part(file, name, meta));
     return want_whole_part(file);
 }
 
 static spr_status decode_step(void *user, size_t index, spr_error *error) {
     const sog *file = user;
-    return spr_sog_part_decode(file->parts[index % file->part_count], index / file->part_count,
+    return spr_sog_part_decode(&file->parts[index % file->part_count], index / file->part_count,
                                file->loading->splats, error);
 }
 
 static spr_status decode(sog *file) {
     spr_loading *loading = file->loading;
+    size_t splat_count = 0;
     for (size_t i = 0; i < file->run_count; i++) {
         spr_sog_run *run = &file->runs[i];
-        spr_sog_part *part = file->parts[run->part];
+        spr_sog_part *part = &file->parts[run->part];
         if (part->run_count++ == 0) part->runs = run;
-        run->target = file->splat_count;
-        file->splat_count += run->count;
+        run->target = splat_count;
+        splat_count += run->count;
     }
     int sh_degree = 0;
     size_t pixels = 0;
     for (size_t i = 0; i < file->part_count; i++) {
-        const spr_sog_part *part = file->parts[i];
+        const spr_sog_part *part = &file->parts[i];
         if (part->sh_degree > sh_degree) sh_degree = part->sh_degree;
         for (int image = 0; image < SPR_SOG_IMAGE_COUNT; image++)
             pixels += part->files[image].width * part->files[image].height;
     }
     loading->stored_bytes = file->bundle.stored_bytes;
     SPR_TRY(spr_loading_check_size(loading, 4 * pixels));
-    SPR_TRY(spr_loading_allocate(loading, file->splat_count, sh_degree));
+    SPR_TRY(spr_loading_allocate(loading, splat_count, sh_degree));
     SPR_TRY(spr_parallel_try(loading->def.threads, file->part_count * SPR_SOG_STEP_COUNT,
                              decode_step, file, loading->error));
     spr_splats_settle_all(loading->splats, loading->def.threads);
@@ -186,15 +185,12 @@ static spr_status read_sog(sog *file, const char *name, const json_t *meta) {
     splats->format = is_streamed ? "streamed SOG" : "SOG";
     const char *model = spr_json_text(meta, "model");
     splats->antialiased = model[0] ? strcmp(model, "antialiased") == 0
-                                   : file->part_count && file->parts[0]->antialiased;
+                                   : file->part_count && file->parts[0].antialiased;
     return decode(file);
 }
 
 static void close_sog(sog *file) {
-    for (size_t i = 0; i < file->part_count; i++) {
-        spr_sog_part_close(file->parts[i]);
-        free(file->parts[i]);
-    }
+    for (size_t i = 0; i < file->part_count; i++) spr_sog_part_close(&file->parts[i]);
     free(file->parts);
     free(file->runs);
     spr_bundle_close(&file->bundle);

@@ -49,10 +49,9 @@ static json_t *describe_palette(const spr_sog_encoded *sog, int sh_degree) {
 }
 
 static json_t *describe(const spr_sog_encoded *sog, const spr_splats *splats) {
-    json_t *meta =
-        json_pack("{s:i, s:{s:s}, s:I, s:s*}", "version", sog->version, "asset", "generator",
-                  "splatray " SPR_VERSION, "count", (json_int_t)splats->count, "model",
-                  splats->antialiased ? "antialiased" : NULL);
+    json_t *meta = json_pack("{s:i, s:{s:s}, s:I}", "version", sog->version, "asset", "generator",
+                             "splatray " SPR_VERSION, "count", (json_int_t)splats->count);
+    if (splats->antialiased) spr_json_set(&meta, "model", json_string("antialiased"));
     spr_json_set(&meta, "means",
                  json_pack("{s:o, s:o, s:[ss]}", "mins", spr_json_floats(sog->position_min, 3),
                            "maxs", spr_json_floats(sog->position_max, 3), "files",

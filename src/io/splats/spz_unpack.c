@@ -72,14 +72,14 @@ static spr_status unpack_single_stream(spr_spz *file, spr_error *error) {
     const uint8_t *plain = file->bytes;
     size_t size = file->size;
     if (is_gzip(file)) {
-        const size_t limit = body_end + SPR_MAX_SPZ_EXTENSION_BYTES;
+        const size_t limit = 2 * body_end + SPR_FREE_SPZ_EXTENSION_BYTES;
         size = spr_min_size(limit + 1, most_plain_size(file));
         plain = file->owned = malloc(size);
         if (!plain) return SPR_OUT_OF_MEMORY(error);
         SPR_TRY(gunzip(file, file->owned, &size, error));
         if (size > limit)
-            return SPR_FAIL(error, SPR_OVER_LIMIT, "over %d bytes follow the splats",
-                            SPR_MAX_SPZ_EXTENSION_BYTES);
+            return SPR_FAIL(error, SPR_OVER_LIMIT, "over %zu bytes follow the splats",
+                            limit - body_end);
     }
     if (size < body_end) return truncated(file, error);
     const uint8_t *next = plain + SPR_SPZ_OLD_HEADER_SIZE;

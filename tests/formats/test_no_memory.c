@@ -1,0 +1,114 @@
+/* Fails each allocation in turn. The linker sends the library's calls here, and Jansson is told
+ * to; the other libraries keep their own. */
+#include "shelf.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <stdatomic.h>
+
+static atomic_long calls, doomed_call = -1, live_blocks;
+
+static bool is_doomed(void) {
+    if (calls++ != doomed_call) return false;
+    errno = ENOMEM;
+    return true;
+}
+
+static void *counted(void *memory) {
+    live_blocks += memory != NULL;
+    return memory;
+}
+
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *memory, size_t size);
+char *__real_strdup(const char *text);
+void __real_free(void *memory);
+
+void *__wrap_malloc(size_t size) { return is_doomed() ? NULL : counted(__real_malloc(size)); }
+
+void *__wrap_calloc(size_t count, size_t size) {
+    return is_doomed() ? NULL : counted(__real_calloc(count, size));
+}
+
+void *__wrap_realloc(void *memory, size_t size) {
+    if (!memory) return __wrap_malloc(size);
+    return is_doomed() ? NULL : __real_realloc(memory, size);
+}
+
+char *__wrap_strdup(const char *text) { return is_doomed() ? NULL : counted(__real_strdup(text)); }
+
+void __wrap_free(void *memory) {
+    live_blocks -= memory != NULL;
+    __real_free(memory);
+}
+
+typedef spr_status (*attempt_fn)(const char *path, const spr_splats *splats, spr_error *error);
+
+/* An attempt may recover, if it then gets the right answer. */
+static void fail_each_allocation(attempt_fn attempt, const char *path, const spr_splats *splats) {
+    spr_error error;
+    calls = 0;
+    assert_int_equal(attempt(path, splats, &error), SPR_OK);
+    const long total = calls, live_before = live_blocks;
+    long refusals = 0;
+    for (long call = 0; call < total; call++) {
+        calls = 0;
+        doomed_call = call;
+        const spr_status status = attempt(path, splats, &error);
+        doomed_call = -1;
+        assert_int_equal(live_blocks, live_before);
+        if (status == SPR_OK) continue;
+        if (status != SPR_NO_MEMORY || strstr(error.message, path) != error.message)
+            fail_msg("allocation %ld gave status %d: %s", call, status, error.message);
+        refusals++;
+    }
+    print_message("%s: %ld allocations\n", path, total);
+    assert_true(refusals > 0);
+}
+
+static spr_status load_and_compare(const char *path, const spr_splats *wanted, spr_error *error) {
+    spr_splats *splats;
+    SPR_TRY(spr_splats_load(path, NULL, &splats, error));
+    assert_identical(splats, wanted);
+    spr_splats_release(splats);
+    return SPR_OK;
+}
+
+static spr_status save_and_compare(const char *path, const spr_splats *splats, spr_error *error) {
+    SPR_TRY(spr_splats_save(path, splats, error));
+    const long calls_made = calls;
+    doomed_call = -1;
+    assert_same_bytes(path, "wanted");
+    calls = calls_made;
+    return SPR_OK;
+}
+
+TEST(loading_reports_it_and_leaks_nothing) {
+    for (const specimen *sample = stock_shelf(); sample->path; sample++) {
+        spr_splats *wanted = load(sample->path);
+        fail_each_allocation(load_and_compare, sample->path, wanted);
+        spr_splats_release(wanted);
+    }
+}
+
+TEST(saving_reports_it_and_leaks_nothing) {
+    static const char *const paths[] = {"b.ply", "b.spz", "b.sog", "b.glb"};
+    spr_splats *splats = random_splats(2, 1, 1);
+    splats->antialiased = true;
+    for (size_t i = 0; i < LENGTH(paths); i++) {
+        save(paths[i], splats);
+        write_file("wanted", read_file(paths[i]));
+        fail_each_allocation(save_and_compare, paths[i], splats);
+    }
+    spr_splats_release(splats);
+}
+
+int main(void) {
+    json_set_alloc_funcs(__wrap_malloc, __wrap_free);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(loading_reports_it_and_leaks_nothing),
+        cmocka_unit_test(saving_reports_it_and_leaks_nothing),
+    };
+    return RUN_IN_SCRATCH_FOLDER(tests);
+}
