@@ -11,8 +11,9 @@ void help_print_overview(FILE *stream, const cli_command *const *commands) {
           stream);
     for (size_t i = 0; commands[i]; i++)
         fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
-    fputs("\nA SCENE is a 3DGS .ply, a .sog, or a folder that holds a SOG. Several are shown\n"
-          "together. SPLATRAY_ISA=avx512|avx2|portable forces an instruction set.\n"
+    fputs("\nA SCENE is a splat file (.ply, .sog, .spz, .splat, .ksplat, .glb or .gltf), or\n"
+          "a folder that holds a SOG. Several are shown together.\n"
+          "SPLATRAY_ISA=avx512|avx2|portable forces an instruction set.\n"
           "The exit status is 0, 1 for a bad file or a failure, and 2 for bad usage.\n\n"
           "To start:\n"
           "  splatray demo -o demo.ply\n"

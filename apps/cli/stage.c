@@ -6,9 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-spr_status load_capture(const char *path, const cli_options *options, spr_splats **splats,
-                        spr_error *error) {
-    spr_load_def def = spr_load_def_default();
+spr_status load_capture(const char *path, spr_load_def def, const cli_options *options,
+                        spr_splats **splats, spr_error *error) {
     def.lod = options->lod;
     def.threads = options->device.threads;
     SPR_TRY(spr_splats_load(path, &def, splats, error));
@@ -45,7 +44,7 @@ static spr_status load_source(cli_stage *stage, stage_source *source, const cli_
                               spr_error *error) {
     const double start = console_seconds();
     spr_splats *splats;
-    SPR_TRY(load_capture(source->path, options, &splats, error));
+    SPR_TRY(load_capture(source->path, spr_load_def_default(), options, &splats, error));
     stage->load_seconds += console_seconds() - start;
 
     if (options->antialiased != ANTIALIASED_AUTO)

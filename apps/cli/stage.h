@@ -37,8 +37,9 @@ spr_status stage_build(cli_stage *stage, const spr_splats *splats, const cli_opt
 /* Such as "avx2, 8 threads", or the GPU's model. Valid until the next call. */
 const char *stage_device_name(const cli_stage *stage);
 
-spr_status load_capture(const char *path, const cli_options *options, spr_splats **splats,
-                        spr_error *error);
+/* The options complete `def`. */
+spr_status load_capture(const char *path, spr_load_def def, const cli_options *options,
+                        spr_splats **splats, spr_error *error);
 /* `others` counts further files that share in the total. */
 void warn_of_invalid_splats(const char *path, int others, size_t count);
 

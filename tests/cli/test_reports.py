@@ -63,3 +63,15 @@ def test_convert_keeps_the_picture_and_the_order(view, target):
     run("convert", "scene.ply", target)
     assert psnr(render(target, *view, "--aov=primitive"), before[0]) > 70
     assert np.array_equal(np.load("frame.primitive.npy"), before[1])
+
+
+@pytest.mark.parametrize("target", ["a.spz", "a.sog"])
+def test_convert_notes_what_a_lossy_format_loses(view, target):
+    assert "Note: " in run("convert", "scene.ply", target).stderr
+    assert psnr(render(target, *view), render("scene.ply", *view)) > 25
+
+
+def test_a_trip_through_gltf_keeps_the_coordinates(view):
+    run("convert", "scene.ply", "a.glb")
+    run("convert", "a.glb", "back.ply")
+    assert psnr(render("back.ply", *view), render("scene.ply", *view)) > 55

@@ -1,22 +1,30 @@
 #include "command.h"
 #include "console.h"
-#include "paths.h"
 #include "stage.h"
+
+static spr_status save(const char *from, const char *to, const spr_splats *splats,
+                       spr_error *error) {
+    spr_losses losses;
+    SPR_TRY(spr_splats_list_losses(to, splats, &losses, error));
+    SPR_TRY(spr_splats_save(to, splats, error));
+    warn_of_invalid_splats(from, 0, splats->invalid_count);
+    for (int i = 0; i < losses.count; i++) console_note("Note: %s", losses.notes[i]);
+    console_note("Wrote %s: %zu splats", to, splats->count);
+    return SPR_OK;
+}
 
 /* OUT may be IN: the input is all in memory before the output takes its name. */
 static spr_status run(const cli_options *options, spr_error *error) {
     const char *from = options->operands[0], *to = options->operands[1];
-    if (!path_has_extension(to, ".ply"))
-        return spr_fail(error, SPR_BAD_ARGUMENT, "%s: the output's name must end in .ply", to);
+    /* Asking what no splats would lose refuses an unknown format before the long work. */
+    SPR_TRY(spr_splats_list_losses(to, &(spr_splats){0}, &(spr_losses){0}, error));
     SPR_TRY(spr_output_check(to, error));
 
+    spr_load_def def = spr_load_def_default();
+    def.restore_ply_axes = true;
     spr_splats *splats;
-    SPR_TRY(load_capture(from, options, &splats, error));
-    const spr_status status = spr_splats_save(to, splats, error);
-    if (status == SPR_OK) {
-        warn_of_invalid_splats(from, 0, splats->invalid_count);
-        console_note("Wrote %s: %zu splats of degree %d", to, splats->count, splats->sh_degree);
-    }
+    SPR_TRY(load_capture(from, def, options, &splats, error));
+    const spr_status status = save(from, to, splats, error);
     spr_splats_release(splats);
     return status;
 }
@@ -25,8 +33,9 @@ const cli_command convert_command = {
     .name = "convert",
     .synopsis = "IN OUT",
     .summary = "Convert a capture to another format",
-    .details = "OUT is a .ply: the standard binary 3DGS layout, with the splats in the order\n"
-               "and the coordinates of IN.\n",
+    .details = "The extension of OUT chooses the format: .ply, .spz, .sog or .glb. A .ply is the\n"
+               "standard binary 3DGS layout, with the splats in the order of IN. Whatever a\n"
+               "format drops or rounds is noted.\n",
     .examples = "  splatray convert garden.sog garden.ply\n"
                 "  splatray convert streamed/ coarse.ply --lod 2\n",
     .groups = OPTIONS_LOADING,
