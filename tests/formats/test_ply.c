@@ -172,6 +172,7 @@ TEST(other_kinds_of_ply_are_named) {
 TEST(faults_are_named) {
     static const fault faults[] = {
         {"ascii", "binary_middle_endian", SPR_UNSUPPORTED, "encoding \"binary_middle_endian\""},
+        {"ply\n", "ply\r", SPR_BAD_FILE, "CR alone"},
         {"1.0", "2.0", SPR_UNSUPPORTED, "version \"2.0\""},
         {"float x", "half x", SPR_UNSUPPORTED, "type \"half\""},
         {"float rot_3", "float f_rest_0", SPR_BAD_FILE, "lack the properties rot_3"},

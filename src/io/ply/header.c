@@ -1,5 +1,6 @@
 #include "io/ply/ply.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 static const char blanks[] = " \t\r";
@@ -87,6 +88,9 @@ static char *next_line(spr_ply *ply, size_t text_size) {
 
 static spr_status parse_header(spr_ply *ply, size_t text_size, spr_error *error) {
     ply->body = spr_bom_size(ply->header, text_size);
+    const char *start = ply->header + ply->body;
+    if (text_size - ply->body > 4 && start[3] == '\r' && !isspace((uint8_t)start[4]))
+        return SPR_DAMAGED(error, "its lines end in CR alone; PLY needs LF or CRLF");
     char *line = next_line(ply, text_size);
     if (line && !is(next_word(&line), "ply")) return SPR_DAMAGED(error, "not a PLY file");
     bool has_format = false;

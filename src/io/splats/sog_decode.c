@@ -1,6 +1,7 @@
 /* Turns a part's images into splats. */
 #include "io/splats/sog_part.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <webp/decode.h>
 
@@ -118,12 +119,13 @@ static spr_status decode_image(const spr_sog_file *file, spr_sog_pixel **pixels,
     config.output.is_external_memory = true;
     config.output.u.RGBA =
         (WebPRGBABuffer){(uint8_t *)*pixels, (int)(file->width * sizeof(spr_sog_pixel)), size};
-    switch (WebPDecode(file->webp.bytes, file->webp.size, &config)) {
-    case VP8_STATUS_OK: return SPR_OK;
-    case VP8_STATUS_OUT_OF_MEMORY: return SPR_OUT_OF_MEMORY(error);
-    case VP8_STATUS_NOT_ENOUGH_DATA: return SPR_DAMAGED(error, "truncated WebP image");
-    default: return SPR_DAMAGED(error, "damaged WebP image");
-    }
+    errno = 0;
+    const VP8StatusCode result = WebPDecode(file->webp.bytes, file->webp.size, &config);
+    if (result == VP8_STATUS_OK) return SPR_OK;
+    /* libwebp blames the file for some failed allocations. */
+    if (result == VP8_STATUS_OUT_OF_MEMORY || errno == ENOMEM) return SPR_OUT_OF_MEMORY(error);
+    return SPR_DAMAGED(error, "%s WebP image",
+                       result == VP8_STATUS_NOT_ENOUGH_DATA ? "truncated" : "damaged");
 }
 
 spr_status spr_sog_part_decode(spr_sog_part *part, size_t step, spr_splats *splats,

@@ -3,6 +3,7 @@
 #include "io/splats/formats.h"
 #include "io/splats/sog_encode.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <webp/encode.h>
 #include <zip.h>
@@ -36,8 +37,16 @@ static spr_status compress_image(void *user, size_t image, spr_error *error) {
     picture.height = (int)source->height;
     picture.writer = WebPMemoryWrite;
     picture.custom_ptr = &job->images[image];
-    const bool done = WebPPictureImportRGBA(&picture, *source->pixels, 4 * picture.width) &&
-                      WebPEncode(&config, &picture);
+
+    /* After some failed allocations libwebp reports success and a damaged image, so errno is asked
+     * too. There is a second try because malloc can set that and still succeed. */
+    bool done = false;
+    for (int attempt = 0; attempt < 2 && !done; attempt++) {
+        job->images[image].size = 0;
+        errno = 0;
+        done = WebPPictureImportRGBA(&picture, *source->pixels, 4 * picture.width) &&
+               WebPEncode(&config, &picture) && errno != ENOMEM;
+    }
     WebPPictureFree(&picture);
     return done ? SPR_OK : SPR_OUT_OF_MEMORY(error);
 }
