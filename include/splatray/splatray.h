@@ -148,6 +148,33 @@ typedef struct spr_array {
     size_t stride; /* bytes from one element to the next, a multiple of 4; 0: packed */
 } spr_array;
 
+/* How each component of a vertex is stored. A normalised one maps to -1..1 or 0..1, as in glTF. */
+typedef enum spr_vertex_format {
+    SPR_FLOAT32,
+    SPR_FLOAT16,
+    SPR_INT8,
+    SPR_UINT8,
+    SPR_INT16,
+    SPR_UINT16,
+    SPR_SNORM8,
+    SPR_UNORM8,
+    SPR_SNORM16,
+    SPR_UNORM16,
+    SPR_SNORM10, /* x, y and z in one 32-bit word, from its low bits up; the top two are unused */
+    SPR_UNORM10,
+} spr_vertex_format;
+
+/* Positions, normals or texture coordinates, read in place at any alignment. */
+typedef struct spr_vertices {
+    const void *data;
+    size_t count;
+    size_t stride; /* bytes from one to the next; 0: packed */
+    spr_vertex_format format;
+    int components; /* 2 or 3; with 2, z is 0 */
+} spr_vertices;
+
+typedef enum spr_index_format { SPR_NO_INDICES, SPR_INDEX16, SPR_INDEX32 } spr_index_format;
+
 typedef struct spr_box {
     float min[3], max[3]; /* min > max when it holds nothing */
 } spr_box;

@@ -1,0 +1,31 @@
+/* What work on the host needs: memory and threads. */
+#ifndef SPR_BASE_HOST_H
+#define SPR_BASE_HOST_H
+
+#include "base/pool.h"
+
+typedef struct spr_host {
+    spr_allocator allocator;
+    spr_pool pool;
+} spr_host;
+
+spr_allocator spr_system_allocator(void);
+
+/* Aligned to 64 bytes. NULL if there is no room, or the size overflows. */
+void *spr_host_allocate(const spr_host *host, size_t count, size_t size);
+void spr_host_free(const spr_host *host, void *memory);
+
+spr_status spr_out_of_memory(spr_error *error, const char *what);
+
+/* Copies a caller's `def`, which may be older and so shorter, over `own`, which holds defaults. */
+spr_status spr_read_def(void *own, const void *given, const char *name, spr_error *error);
+
+#define SPR_REQUIRE(argument, error)                                                               \
+    do {                                                                                           \
+        if (!(argument)) {                                                                         \
+            spr_fail(error, SPR_BAD_ARGUMENT, "%s: `%s` is NULL", __func__, #argument);            \
+            return SPR_BAD_ARGUMENT;                                                               \
+        }                                                                                          \
+    } while (0)
+
+#endif

@@ -1,0 +1,129 @@
+/* The CPU device: threads, and the widest vectors that the processor has. */
+#include "cpu/kernels.h"
+#include "render/stages.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct {
+    spr_host *host;
+    cpu_kernels kernels;
+} cpu_device;
+
+typedef struct {
+    const char *name;
+    bool available;
+    cpu_kernels kernels;
+} instruction_set;
+
+static spr_status choose_kernels(const char *name, instruction_set *chosen, spr_error *error) {
+    const instruction_set sets[] = {
+#ifdef __x86_64__
+        {"avx512",
+         __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+             __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"),
+         {spr_cpu_render_avx512, spr_cpu_trace_avx512}},
+        /* Every processor with these three has F16C, which older compilers cannot ask about. */
+        {"avx2",
+         __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+             __builtin_cpu_supports("bmi"),
+         {spr_cpu_render_avx2, spr_cpu_trace_avx2}},
+#else
+        {.name = "avx512"},
+        {.name = "avx2"},
+#endif
+        {"portable", true, {spr_cpu_render_portable, spr_cpu_trace_portable}},
+    };
+    const bool any = !name || !*name;
+    for (size_t i = 0; i < sizeof sets / sizeof *sets; i++) {
+        if (any ? !sets[i].available : strcmp(name, sets[i].name) != 0) continue;
+        *chosen = sets[i];
+        if (chosen->available) return SPR_OK;
+        return spr_fail(error, SPR_UNSUPPORTED, "this processor does not have %s", name);
+    }
+    return spr_fail(error, SPR_BAD_ARGUMENT,
+                    "SPLATRAY_ISA or isa: '%s' is not avx512, avx2 or portable", name);
+}
+
+static spr_status cpu_open(spr_host *host, const spr_device_def *def, void **state,
+                           spr_device_info *info, spr_error *error) {
+    instruction_set set = {.name = ""};
+    SPR_TRY(choose_kernels(def->isa ? def->isa : getenv("SPLATRAY_ISA"), &set, error));
+    cpu_device *cpu = spr_host_allocate(host, 1, sizeof *cpu);
+    if (!cpu) return spr_out_of_memory(error, "a device");
+    *cpu = (cpu_device){host, set.kernels};
+    snprintf(info->name, sizeof info->name, "%s", set.name);
+    *state = cpu;
+    return SPR_OK;
+}
+
+static void cpu_release(void *state, void *memory) {
+    spr_host_free(((const cpu_device *)state)->host, memory);
+}
+
+static void cpu_close(void *state) { cpu_release(state, state); }
+
+static spr_status cpu_allocate(void *state, size_t bytes, void **memory, spr_error *error) {
+    *memory = spr_host_allocate(((const cpu_device *)state)->host, bytes, 1);
+    return *memory ? SPR_OK
+                   : spr_fail(error, SPR_NO_MEMORY, "not enough memory for %zu bytes", bytes);
+}
+
+static spr_status cpu_copy(void *state, void *to, const void *from, size_t bytes,
+                           spr_error *error) {
+    (void)state, (void)error;
+    memmove(to, from, bytes);
+    return SPR_OK;
+}
+
+static spr_status cpu_render(void *state, const scene_view *scene, const frame_job *job,
+                             spr_call *call, spr_error *error) {
+    const cpu_device *cpu = state;
+    return cpu->kernels.render(cpu->host, scene, job, call, error);
+}
+
+static spr_status cpu_trace(void *state, const scene_view *scene, const ray_job *job,
+                            spr_call *call, spr_error *error) {
+    const cpu_device *cpu = state;
+    return cpu->kernels.trace(cpu->host, scene, job, call, error);
+}
+
+enum { ITEMS_PER_TASK = 4096 };
+
+typedef struct {
+    const scene_view *scene;
+    const stage_job *job;
+} stage_loop;
+
+static void run_stage_task(void *user, size_t task, int seat) {
+    (void)seat;
+    const stage_loop *loop = user;
+    const unsigned float_mode = float_mode_enter();
+    for (size_t i = task * ITEMS_PER_TASK; i < (task + 1) * ITEMS_PER_TASK && i < loop->job->count;
+         i++)
+        stage_run_item(loop->job, loop->scene, i);
+    float_mode_leave(float_mode);
+}
+
+static spr_status cpu_run_stage(void *state, const scene_view *scene, const stage_job *job,
+                                spr_error *error) {
+    (void)error;
+    const cpu_device *cpu = state;
+    spr_pool_for(&cpu->host->pool, (job->count + ITEMS_PER_TASK - 1) / ITEMS_PER_TASK,
+                 run_stage_task, &(stage_loop){scene, job});
+    return SPR_OK;
+}
+
+const spr_backend spr_cpu_backend = {
+    .kind = SPR_DEVICE_CPU,
+    .shares_host_memory = true,
+    .rays_per_job = 1 << 21,
+    .open = cpu_open,
+    .close = cpu_close,
+    .allocate = cpu_allocate,
+    .release = cpu_release,
+    .copy = cpu_copy,
+    .render = cpu_render,
+    .trace = cpu_trace,
+    .run_stage = cpu_run_stage,
+};

@@ -1,0 +1,93 @@
+/* Batches of rays on the CPU. They wait on memory, so they are sorted, and each thread takes turns
+ * between several rays: one computes while the others' fetches arrive. */
+#include "cpu/kernels.h"
+#include "cpu/ray_order.h"
+#include "cpu/seats.h"
+#include "render/rays.h"
+
+#ifndef TUNE_FLIGHT
+#define TUNE_FLIGHT 3
+#endif
+enum { RAYS_IN_FLIGHT = TUNE_FLIGHT, RAYS_PER_TASK = 256, CHECKPOINTS = 1024 };
+
+typedef struct {
+    const spr_host *host;
+    const scene_view *scene;
+    const ray_job *job;
+    const uint32_t *order; /* NULL: as given */
+    ray_limits limits;
+} batch_loop;
+
+typedef struct {
+    ray_walk walk;
+    size_t index;
+    float scale;
+    bool walking;
+} flight;
+
+SPR_INLINE void land(const batch_loop *loop, flight *f, seat *s, int mode) {
+    const ray_result result = ray_walk_finish(&f->walk, loop->scene, mode);
+    batch_store(loop->job, loop->scene, f->index, result, f->scale, mode);
+    s->restarts += (uint64_t)f->walk.restarts;
+}
+
+SPR_INLINE size_t ray_index(const batch_loop *loop, size_t place) {
+    return loop->order ? loop->order[place] : place;
+}
+
+SPR_INLINE void trace_rays(const batch_loop *loop, size_t task, seat *s, int mode) {
+    const size_t words = ray_walk_words(loop->limits, mode);
+    int32_t *memory = seat_memory(loop->host, s, RAYS_IN_FLIGHT * words * sizeof(int32_t));
+    if (!memory) return;
+    flight flights[RAYS_IN_FLIGHT];
+    for (size_t i = 0; i < RAYS_IN_FLIGHT; i++) {
+        ray_walk_carve(&flights[i].walk, memory + i * words, loop->limits, mode);
+        flights[i].walking = false;
+    }
+
+    const ray_job *job = loop->job;
+    size_t next = task * RAYS_PER_TASK;
+    const size_t end = next + RAYS_PER_TASK < job->count ? next + RAYS_PER_TASK : job->count;
+    for (size_t turn = 0, left = end - next; left > 0; turn = (turn + 1) % RAYS_IN_FLIGHT) {
+        flight *f = &flights[turn];
+        if (f->walking) {
+            f->walking = ray_walk_step(&f->walk, loop->scene, true, mode) == RAY_WALKING;
+        } else if (next < end) {
+            f->index = ray_index(loop, next++);
+            const ray r = batch_ray(job, f->index, job->probe, &f->scale);
+            f->walking = ray_walk_begin(&f->walk, loop->scene, &r, mode);
+            prefetch_bytes(&job->hits[f->index], 1);
+            if (next < end) {
+                prefetch_bytes(array_at(job->origins, ray_index(loop, next)), 1);
+                prefetch_bytes(array_at(job->directions, ray_index(loop, next)), 1);
+            }
+        } else {
+            continue;
+        }
+        if (f->walking) continue;
+        land(loop, f, s, mode);
+        left--;
+    }
+}
+
+static void trace_task(void *user, size_t task, seat *s) { trace_rays(user, task, s, 0); }
+
+static void trace_instanced_task(void *user, size_t task, seat *s) {
+    trace_rays(user, task, s, MODE_INSTANCED);
+}
+
+spr_status FOR_THIS_ISA(spr_cpu_trace)(spr_host *host, const scene_view *scene, const ray_job *job,
+                                       spr_call *call, spr_error *error) {
+    const ray_limits usual = {.k = DEFAULT_RAY_K,
+                              .hits = 256,
+                              .checkpoints = CHECKPOINTS,
+                              .stack = max_int(CHECKPOINTS, scene->stack_depth)};
+    uint32_t *order;
+    SPR_TRY(ray_order_make(host, job, &order, error));
+    batch_loop loop = {host, scene, job, order, batch_limits(usual, job->walk)};
+    const spr_status status = seats_run(
+        host, (job->count + RAYS_PER_TASK - 1) / RAYS_PER_TASK,
+        scene_is_instanced(scene) ? trace_instanced_task : trace_task, &loop, call, error);
+    spr_host_free(host, order);
+    return status;
+}

@@ -1,0 +1,57 @@
+/* Frames on the CPU: each thread takes the next tile. */
+#include "cpu/kernels.h"
+#include "cpu/seats.h"
+#include "render/tile.h"
+#include <stdlib.h>
+#define TUNE(n, d) (getenv(n) ? atoi(getenv(n)) : d)
+
+typedef struct {
+    beam_cache cache;
+    packet packets[BEAM_PACKETS];
+    int32_t lists[];
+} tile_memory;
+
+typedef struct {
+    const spr_host *host;
+    const scene_view *scene;
+    const frame_job *job;
+    beam_limits limits;
+} frame_loop;
+
+SPR_INLINE void render_tile(const frame_loop *loop, int tile, seat *s, int mode) {
+    for (beam_limits limits = loop->limits;; s->restarts++) {
+        const size_t bytes = sizeof(tile_memory) + beam_walk_words(limits, mode) * sizeof(int32_t);
+        tile_memory *memory = seat_memory(loop->host, s, bytes);
+        if (!memory) return;
+        beam_walk walk;
+        walk.cache = &memory->cache;
+        walk.packets = memory->packets;
+        beam_walk_carve(&walk, memory->lists, limits, mode);
+        if (tile_render(&walk, loop->scene, loop->job, tile, WHOLE_TILE, mode)) return;
+        s->starved = !beam_limits_grow(&limits);
+        if (s->starved) return;
+    }
+}
+
+#define TILE_TASK(name, mode)                                                                      \
+    static void name(void *user, size_t tile, seat *s) { render_tile(user, (int)tile, s, mode); }
+
+TILE_TASK(ray_tile, 0)
+TILE_TASK(instanced_ray_tile, MODE_INSTANCED)
+TILE_TASK(raster_tile, MODE_RASTER)
+TILE_TASK(instanced_raster_tile, MODE_RASTER | MODE_INSTANCED)
+
+spr_status FOR_THIS_ISA(spr_cpu_render)(spr_host *host, const scene_view *scene,
+                                        const frame_job *job, spr_call *call, spr_error *error) {
+    void (*const tasks[])(void *, size_t, seat *) = {
+        [0] = ray_tile,
+        [MODE_INSTANCED] = instanced_ray_tile,
+        [MODE_RASTER] = raster_tile,
+        [MODE_RASTER | MODE_INSTANCED] = instanced_raster_tile,
+    };
+    const beam_limits usual = {
+        .k = K_BUFFER_SIZE, .candidates = 32768, .checkpoints = 8192, .round = TUNE("ROUND", 192)};
+    frame_loop loop = {host, scene, job, frame_limits(usual, job->walk)};
+    return seats_run(host, (size_t)tile_count(&job->lens), tasks[frame_mode(scene, job)], &loop,
+                     call, error);
+}

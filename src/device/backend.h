@@ -1,0 +1,49 @@
+/* What a device must supply. A new kind of device is a folder that fills in a `spr_backend`, and a
+ * line in the list in device.c. */
+#ifndef SPR_DEVICE_BACKEND_H
+#define SPR_DEVICE_BACKEND_H
+
+#include "render/jobs.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "base/host.h"
+
+/* What a call adds to and reports to. */
+typedef struct {
+    spr_counters counters;
+    spr_progress progress;
+} spr_call;
+
+/* Any number of threads may call these at once. Each returns when its work is complete. */
+typedef struct spr_backend {
+    spr_device_kind kind;
+    bool shares_host_memory;
+    size_t rays_per_job; /* enough to keep it busy, and few enough to cancel between */
+
+    /* Sets `*state`, and the name in `info`. */
+    spr_status (*open)(spr_host *host, const spr_device_def *def, void **state,
+                       spr_device_info *info, spr_error *error);
+    void (*close)(void *state);
+
+    spr_status (*allocate)(void *state, size_t bytes, void **memory, spr_error *error);
+    void (*release)(void *state, void *memory);
+    spr_status (*copy)(void *state, void *to, const void *from, size_t bytes, spr_error *error);
+
+    spr_status (*render)(void *state, const scene_view *scene, const frame_job *job, spr_call *call,
+                         spr_error *error);
+    spr_status (*trace)(void *state, const scene_view *scene, const ray_job *job, spr_call *call,
+                        spr_error *error);
+    spr_status (*run_stage)(void *state, const scene_view *scene, const stage_job *job,
+                            spr_error *error);
+} spr_backend;
+
+extern const spr_backend spr_cpu_backend, spr_cuda_backend;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

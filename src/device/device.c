@@ -1,0 +1,115 @@
+#include "device/device.h"
+
+/* In the order that SPR_DEVICE_AUTO tries them. */
+static const spr_backend *const backends[] = {
+#ifdef SPR_HAS_CUDA
+    &spr_cuda_backend,
+#endif
+    &spr_cpu_backend,
+};
+
+static spr_status open_backend(spr_device *device, const spr_device_def *def, spr_error *error) {
+    spr_error reason;
+    spr_fail(&reason, SPR_NO_DEVICE, "no CUDA GPU can be used: splatray was built without CUDA");
+    for (size_t i = 0; i < sizeof backends / sizeof backends[0]; i++) {
+        if (def->kind != SPR_DEVICE_AUTO && def->kind != backends[i]->kind) continue;
+        device->backend = backends[i];
+        device->info =
+            (spr_device_info){.kind = backends[i]->kind, .threads = device->host.pool.threads};
+        if (backends[i]->open(&device->host, def, &device->state, &device->info, &reason) == SPR_OK)
+            return SPR_OK;
+    }
+    return spr_fail(error, reason.status, "%s", reason.message);
+}
+
+static spr_status check_def(const spr_device_def *def, spr_error *error) {
+    if (def->kind != SPR_DEVICE_AUTO && def->kind != SPR_DEVICE_CPU && def->kind != SPR_DEVICE_CUDA)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "kind: %d is not a kind of device",
+                        (int)def->kind);
+    if (def->threads < 0 || def->threads > SPR_MAX_THREADS)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "threads: %d is not from 0 to %d", def->threads,
+                        SPR_MAX_THREADS);
+    if (!def->allocator.allocate != !def->allocator.release)
+        return spr_fail(error, SPR_BAD_ARGUMENT,
+                        "allocator: give both of its functions or neither");
+    return SPR_OK;
+}
+
+static void destroy_host_part(spr_device *device) {
+    const spr_allocator allocator = device->host.allocator;
+    spr_pool_stop(&device->host.pool);
+    allocator.release(allocator.user, device);
+}
+
+spr_status spr_device_create(const spr_device_def *def, spr_device **device, spr_error *error) {
+    SPR_REQUIRE(device, error);
+    *device = NULL;
+    spr_device_def own = spr_device_def_default();
+    if (def) SPR_TRY(spr_read_def(&own, def, "spr_device_def", error));
+    SPR_TRY(check_def(&own, error));
+    if (!own.allocator.allocate) own.allocator = spr_system_allocator();
+
+    spr_device *made = own.allocator.allocate(own.allocator.user, sizeof *made);
+    if (!made) return spr_out_of_memory(error, "a device");
+    atomic_init(&made->references, 1);
+    made->host.allocator = own.allocator;
+    spr_pool_start(&made->host.pool, own.threads);
+    const spr_status status = open_backend(made, &own, error);
+    if (status == SPR_OK) {
+        *device = made;
+    } else {
+        destroy_host_part(made);
+    }
+    return status;
+}
+
+void spr_device_retain(spr_device *device) { atomic_fetch_add(&device->references, 1); }
+
+void spr_device_release(spr_device *device) {
+    if (!device || atomic_fetch_sub(&device->references, 1) > 1) return;
+    device->backend->close(device->state);
+    destroy_host_part(device);
+}
+
+const spr_device_info *spr_device_get_info(const spr_device *device) { return &device->info; }
+
+spr_status spr_device_allocate(spr_device *device, size_t bytes, void **memory, spr_error *error) {
+    SPR_REQUIRE(device, error);
+    SPR_REQUIRE(memory, error);
+    *memory = NULL;
+    return device->backend->allocate(device->state, bytes, memory, error);
+}
+
+void spr_device_free(spr_device *device, void *memory) {
+    if (memory) device->backend->release(device->state, memory);
+}
+
+spr_status spr_device_copy(spr_device *device, void *to, const void *from, size_t bytes,
+                           spr_error *error) {
+    SPR_REQUIRE(device, error);
+    if (bytes == 0) return SPR_OK;
+    SPR_REQUIRE(to, error);
+    SPR_REQUIRE(from, error);
+    return device->backend->copy(device->state, to, from, bytes, error);
+}
+
+spr_status spr_device_move_in(spr_device *device, void *host_memory, size_t bytes,
+                              void (*place)(void *user, void *host_memory, const void *address),
+                              void *user, void **address, spr_error *error) {
+    if (device->backend->shares_host_memory) {
+        place(user, host_memory, host_memory);
+        *address = host_memory;
+        return SPR_OK;
+    }
+    spr_status status = spr_device_allocate(device, bytes, address, error);
+    if (status == SPR_OK) {
+        place(user, host_memory, *address);
+        status = spr_device_copy(device, *address, host_memory, bytes, error);
+    }
+    if (status != SPR_OK) {
+        spr_device_free(device, *address);
+        *address = NULL;
+    }
+    spr_host_free(&device->host, host_memory);
+    return status;
+}

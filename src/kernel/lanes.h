@@ -1,0 +1,46 @@
+/* A group of lanes that work in step: a vector on the CPU, a warp on the GPU.
+ *
+ * `vfloat`, `vint` and `vmask` hold one value for each lane. Arithmetic is written with operators,
+ * and masks join with & and |. Contraction is off, so that a sort key always recomputes to the same
+ * bits; v_fma asks for it. Each file under lanes/ supplies the same names:
+ *
+ *   LANES, LANE         the group's width; this lane's number on the GPU, and 0 on the CPU
+ *   FOR_EACH_LANE       scalar code for each lane, which LANE_OF and LANE_OF_INT reach into
+ *   v_*, vi_*, m_*      operations within each lane, on floats, integers and masks
+ *   group_*, compact*   operations across lanes, which all lanes must reach together
+ *
+ * A plain scalar is the same in every lane on the CPU. On the GPU it may differ, and code relies on
+ * that where a warp opens two blocks at once. */
+#ifndef SPR_KERNEL_LANES_H
+#define SPR_KERNEL_LANES_H
+
+#include "kernel/platform.h"
+
+typedef struct {
+    float x, y, z, w;
+} quad;
+
+#if defined(__CUDACC__)
+#include "kernel/lanes/cuda.h"
+#elif defined(SPR_LANES_AVX512)
+#include "kernel/lanes/avx512.h"
+#elif defined(SPR_LANES_AVX2)
+#include "kernel/lanes/avx2.h"
+#else
+#include "kernel/lanes/portable.h"
+#endif
+
+SPR_INLINE vfloat v_load(const float *from) { return v_load_at(from, LANE); }
+SPR_INLINE vint vi_load(const int32_t *from) { return vi_load_at(from, LANE); }
+
+SPR_INLINE vmask v_greater(vfloat a, vfloat b) { return v_less(b, a); }
+
+/* The lanes that fall on an element, when lane 0 is on element `first` of `count`. */
+SPR_INLINE vmask m_within(int first, int count) {
+    return vi_less(vi_lane_numbers(), vi_set(count - first));
+}
+
+SPR_INLINE bool group_any(vmask mask) { return group_ballot(mask) != 0; }
+SPR_INLINE int group_count(vmask mask) { return count_bits(group_ballot(mask)); }
+
+#endif

@@ -1,0 +1,17 @@
+/* The floating-point mode of x86. */
+#ifndef SPR_KERNEL_LANES_X86_H
+#define SPR_KERNEL_LANES_X86_H
+
+#include <immintrin.h>
+
+/* Kernels run with denormals flushed, which are slow, and with traps masked, since idle lanes
+ * divide by zero. The caller's mode comes back afterwards. */
+SPR_INLINE unsigned float_mode_enter(void) {
+    const unsigned callers = _mm_getcsr();
+    _mm_setcsr(_MM_MASK_MASK | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+    return callers;
+}
+
+SPR_INLINE void float_mode_leave(unsigned callers) { _mm_setcsr(callers); }
+
+#endif

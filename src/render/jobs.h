@@ -1,0 +1,63 @@
+/* The work that a device is given. Every pointer is into the device's own memory. */
+#ifndef SPR_RENDER_JOBS_H
+#define SPR_RENDER_JOBS_H
+
+#include "kernel/layout.h"
+
+#include <splatray/splatray.h>
+
+enum { DEFAULT_RAY_K = 8 };
+
+/* Its stride has been filled in. */
+SPR_SHARED_INLINE const float *array_at(spr_array array, size_t index) {
+    return (const float *)((const char *)array.data + index * array.stride);
+}
+
+typedef struct {
+    spr_lens kind;
+    int width, height;
+    float fx, fy, cx, cy;
+    mat3 to_world;
+    vec3 eye;
+} lens;
+
+/* Outputs are as in spr_render_def. */
+typedef struct {
+    lens lens;
+    bool raster;
+    uint32_t mask;
+    vec3 background;
+    float *rgba, *distance, *depth;
+    int32_t *instance, *primitive;
+    spr_walk_def walk;
+} frame_job;
+
+/* A normal comes from four more rays, each leaning to one side of its own. */
+enum { NORMAL_PROBES = 4, NO_PROBE = -1 };
+
+typedef struct {
+    size_t count;
+    spr_array origins, directions, tmin, tmax; /* with their strides filled in */
+    uint32_t mask;
+    int probe;
+    spr_hit *hits;
+    spr_walk_def walk;
+} ray_job;
+
+/* Scalar work on each of `count` items, between traces. */
+typedef enum { STAGE_FRAME_NORMALS, STAGE_RAY_NORMALS, STAGE_SAMPLE_CENTRES } stage_kind;
+
+typedef struct {
+    stage_kind kind;
+    size_t count;
+    float *vectors; /* the result: x y z for each item */
+    union {
+        frame_job frame;
+        struct {
+            ray_job rays;
+            const spr_hit *probes; /* all of the first probe's hits, then the second's, ... */
+        } probed;
+    } of;
+} stage_job;
+
+#endif

@@ -1,0 +1,85 @@
+/* The scalar stages: each call does one item of a stage_job. */
+#ifndef SPR_RENDER_STAGES_H
+#define SPR_RENDER_STAGES_H
+
+#include "render/lens.h"
+#include "render/rays.h"
+
+/* A splat's own axes say little about the surface that it helps to form, so a normal comes from
+ * the hits to the left, right, top and bottom. If one is missing, it faces the ray. */
+SPR_INLINE vec3 normal_between(const vec3 *points, vec3 direction) {
+    const vec3 across = vec3_sub(points[1], points[0]), down = vec3_sub(points[3], points[2]);
+    const vec3 normal = vec3_normalise(vec3_cross(vec3_scale(across, 1 / vec3_largest(across)),
+                                                  vec3_scale(down, 1 / vec3_largest(down))));
+    if (!vec3_is_finite(normal)) return vec3_scale(vec3_normalise(direction), -1);
+    return vec3_scale(normal, vec3_dot(normal, direction) > 0 ? -1 : 1);
+}
+
+SPR_INLINE vec3 pixel_direction(const lens *l, int x, int y) {
+    return vec3_normalise(lens_direction(l, (float)x + 0.5f, (float)y + 0.5f));
+}
+
+SPR_INLINE vec3 frame_normal(const frame_job *job, size_t pixel) {
+    const lens *l = &job->lens;
+    if (job->distance[pixel] == INFINITY) return vec3_make(0, 0, 0);
+    const int x = (int)(pixel % (size_t)l->width), y = (int)(pixel / (size_t)l->width);
+    vec3 points[NORMAL_PROBES];
+    SPR_UNROLL
+    for (int probe = 0; probe < NORMAL_PROBES; probe++) {
+        const float pixels =
+            fminf(NORMAL_PROBE_ANGLE * (probe < 2 ? l->fx : l->fy), SPR_MAX_IMAGE_SIDE);
+        const int step = max_int(1, (int)(pixels + 0.5f)) * (probe % 2 ? 1 : -1);
+        const int column = max_int(0, min_int(probe < 2 ? x + step : x, l->width - 1));
+        const int row = max_int(0, min_int(probe < 2 ? y : y + step, l->height - 1));
+        const float distance = job->distance[(size_t)row * (size_t)l->width + (size_t)column];
+        points[probe] = vec3_scale(pixel_direction(l, column, row), distance);
+    }
+    return normal_between(points, pixel_direction(l, x, y));
+}
+
+SPR_INLINE vec3 ray_normal(const ray_job *job, const spr_hit *probes, size_t index) {
+    if (job->hits[index].primitive < 0) return vec3_make(0, 0, 0);
+    float scale;
+    const vec3 direction = batch_ray(job, index, NO_PROBE, &scale).direction;
+    vec3 points[NORMAL_PROBES];
+    SPR_UNROLL
+    for (int probe = 0; probe < NORMAL_PROBES; probe++) {
+        const float t = probes[(size_t)probe * job->count + index].t;
+        points[probe] = vec3_scale(probe_direction(direction, probe), t / scale);
+    }
+    return normal_between(points, direction);
+}
+
+/* Sample `index` of `count`, in the world. Leaf order keeps neighbours together, so even steps
+ * through it spread evenly over the splats. */
+SPR_INLINE vec3 sample_centre(const scene_view *scene, size_t index, size_t count) {
+    const uint64_t step = scene->splat_count / count, rest = scene->splat_count % count;
+    const uint64_t splat = index * step + index * rest / count;
+    int low = 0;
+    for (int high = scene->start; high - low > 1;) {
+        const int middle = low + (high - low) / 2;
+        if (scene->instances[middle].splats_before <= splat) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    const placed_set *placed = &scene->instances[low];
+    const uint64_t slot = splat - placed->splats_before;
+    const vec3 centre =
+        vec3_load_block(placed->set->leaves[slot / BLOCK_WIDTH].centre, (int)(slot % BLOCK_WIDTH));
+    return vec3_add(mat3_apply(&placed->to_world, centre), placed->position);
+}
+
+SPR_INLINE void stage_run_item(const stage_job *stage, const scene_view *scene, size_t index) {
+    float *result = stage->vectors + 3 * index;
+    switch (stage->kind) {
+    case STAGE_FRAME_NORMALS: vec3_store(result, frame_normal(&stage->of.frame, index)); break;
+    case STAGE_RAY_NORMALS:
+        vec3_store(result, ray_normal(&stage->of.probed.rays, stage->of.probed.probes, index));
+        break;
+    case STAGE_SAMPLE_CENTRES: vec3_store(result, sample_centre(scene, index, stage->count)); break;
+    }
+}
+
+#endif

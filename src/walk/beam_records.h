@@ -1,0 +1,166 @@
+/* A round's candidates, set up once for the beam and then read by each packet that they touch. */
+#ifndef SPR_WALK_BEAM_RECORDS_H
+#define SPR_WALK_BEAM_RECORDS_H
+
+#include "walk/beam_sighting.h"
+#include "walk/colours.h"
+
+enum { QUARTIC_FLAG = INT32_MIN }; /* in a record's slot */
+
+typedef struct {
+    footprint footprint;
+    vfloat log2_opacity, limit;
+    int32_t slot, instance;
+    bool quartic;
+    vec3 colour;             /* in the raster look */
+    float nearest, farthest; /* in the ray look */
+} record;
+
+SPR_INLINE record record_load(const beam_cache *cache, int row) {
+    const quad a = quads_load(cache->records[0], RECORD_ROWS, row);
+    const quad b = quads_load(cache->records[1], RECORD_ROWS, row);
+    const quad c = quads_load(cache->records[2], RECORD_ROWS, row);
+    const quad d = quads_load(cache->records[3], RECORD_ROWS, row);
+    const record r = {
+        {v_set(a.x), v_set(a.y), v_set(a.z), v_set(a.w), v_set(b.x), v_set(b.y), v_set(b.z),
+         v_set(b.w), v_set(c.x)},
+        v_set(c.y),
+        v_set(c.z),
+        float_bits(c.w) & ~QUARTIC_FLAG,
+        float_bits(d.w),
+        float_bits(c.w) < 0,
+        vec3_make(d.x, d.y, d.z),
+        d.x,
+        d.y,
+    };
+    return r;
+}
+
+SPR_INLINE void records_store(beam_cache *cache, int row, const sighting *seen, vint flagged_slot,
+                              vint instance, v3 by_look) {
+    const footprint *f = &seen->footprint;
+    quads_store(cache->records[0], RECORD_ROWS, row, f->x0, f->xu, f->xv, f->y0);
+    quads_store(cache->records[1], RECORD_ROWS, row, f->yv, f->z0, f->zu, f->zv);
+    quads_store(cache->records[2], RECORD_ROWS, row, f->nearness, seen->log2_opacity, seen->limit,
+                v_from_bits(flagged_slot));
+    quads_store(cache->records[3], RECORD_ROWS, row, by_look.x, by_look.y, by_look.z,
+                v_from_bits(instance));
+}
+
+/* Fetches the round's candidates from place `first` of its order. Spare lanes repeat the last. */
+SPR_INLINE entries round_gather(const beam_walk *w, const scene_view *scene, int first, splats *s,
+                                viewpoint *view, int mode) {
+    entries e = {vi_set(0), vi_set(0), vi_set(0), v_set(0)};
+    local_beam local;
+    local.instance = -1;
+    FOR_EACH_LANE (lane) {
+        const int at = list_refs(&w->sorted)[min_int(first + lane, w->round.count - 1)];
+        const int slot = list_refs(&w->round)[at], instance = list_instance(&w->round, at, mode);
+        const splat_set *set = scene_set(scene, instance, mode);
+        LANE_OF_INT(e.key, lane) = list_keys(&w->round)[at];
+        LANE_OF_INT(e.ref, lane) = slot;
+        splats_set_lane(s, lane, set, slot);
+        if (LANES_IN_THREAD > 1) prefetch_bytes(set_colour(set, slot), 1);
+        if (mode & MODE_INSTANCED) {
+            if (instance != local.instance) local = beam_in(&w->beam, scene, instance, mode);
+            LANE_OF_INT(e.instance, lane) = instance;
+            viewpoint_set_lane(view, lane, &local, set);
+        }
+    }
+    return e;
+}
+
+/* Notes which of `packets` the candidates at `row` may hit in this round. Returns the candidates
+ * that may hit one beyond it. */
+SPR_INLINE vmask records_cull(const beam_walk *w, const sighting *seen, vmask present,
+                              bit_set packets, int row, int mode) {
+    const footprint *f = &seen->footprint;
+    const footprint_outline outline =
+        footprint_outline_of(f, seen->limit, seen->max_z, w->beam.half_u, w->beam.half_v);
+
+    /* Since t lies between t_floor / z and 1 / z, the round's depths are a range of z. */
+    const vfloat near = v_set(bits_float(w->near)), far = v_set(bits_float(w->far));
+    const vfloat spread = footprint_z_spread(f, w->beam.half_u, w->beam.half_v);
+    const vmask began_earlier = v_less(seen->nearest, near);
+    const vmask goes_beyond = v_at_most(far, seen->farthest);
+    const vfloat most_z =
+        v_select(began_earlier, v_fma(v_rcp(near), v_set(1 + 0x1p-17f), spread), v_set(INFINITY));
+    const vfloat least_t_floor = footprint_t_floor(f, seen->limit) * (1 - 0x1p-17f);
+    const vfloat least_z =
+        v_select(goes_beyond, v_fma(least_t_floor, v_rcp(far), -spread), v_set(-INFINITY));
+
+    vmask touches_any = m_set(false);
+    bit_set *words = w->cache->touches[row / BIT_SET_SIZE];
+    const int shift = LANES == BIT_SET_SIZE ? 0 : row % BIT_SET_SIZE;
+    FOR_EACH_BIT(p, packets) {
+        const footprint_point middle =
+            footprint_at(f, v_set(w->cache->middle_u[p]), v_set(w->cache->middle_v[p]));
+        vmask touches = present & footprint_touches(&outline, middle);
+        if (!(mode & MODE_RASTER)) {
+            touches &= v_at_most(middle.z, most_z);
+            touches_any |= touches;
+            touches &= v_at_most(least_z, middle.z);
+        }
+        const bit_set bits = (bit_set)group_ballot(touches) << shift;
+        if (group_leader()) words[p] = shift ? words[p] | bits : bits;
+    }
+    return touches_any & goes_beyond;
+}
+
+/* Sets up as many of the round's candidates as the records hold, from place `start` of its order,
+ * and returns how many. With `carry`, those that reach beyond the round become pending again. */
+SPR_INLINE int records_set_up(beam_walk *w, const scene_view *scene, int start, bit_set packets,
+                              bool carry, int mode) {
+    const int count = min_int(w->round.count - start, BEAM_RECORDS);
+    const local_beam local = beam_in(&w->beam, scene, scene->start, mode);
+    viewpoint view = viewpoint_set(&local, scene_set(scene, scene->start, mode));
+    group_sync();
+    SPR_NO_UNROLL
+    for (int row = 0; row < count; row += LANES) {
+        splats s;
+        const entries e = round_gather(w, scene, start + row, &s, &view, mode);
+        sighting seen = sight_splats(w, scene, &view, &s, mode);
+        seen.nearest = v_from_bits(e.key);
+        seen.farthest = v_max(seen.farthest, seen.nearest);
+
+        const vmask present = m_within(row, count) & seen.visible;
+        const vmask carried = records_cull(w, &seen, present, packets, row, mode);
+        if (!(mode & MODE_RASTER) && carry) list_push(&w->pending, carried, e, mode);
+
+        const v3 by_look = mode & MODE_RASTER
+                               ? colours_in_local(scene, e.instance, e.ref, seen.offset, mode)
+                               : v3_make(seen.nearest, seen.farthest, v_set(0));
+        const vint flag =
+            vi_select(vi_equal(view.quartic, vi_set(0)), vi_set(0), vi_set(QUARTIC_FLAG));
+        records_store(w->cache, row, &seen, e.ref | flag, e.instance, by_look);
+    }
+    group_sync();
+    return count;
+}
+
+/* Steps through the records that touch one packet, in order. */
+typedef struct {
+    const bit_set *word;
+    bit_set left;
+    int base, count;
+} record_cursor;
+
+SPR_INLINE record_cursor records_touching(const beam_cache *cache, int packet_index, int count) {
+    const bit_set *word = &cache->touches[0][packet_index];
+    const record_cursor cursor = {word, *word, 0, count};
+    return cursor;
+}
+
+SPR_INLINE bool records_next(record_cursor *c, int *row) {
+    while (!c->left) {
+        c->base += BIT_SET_SIZE;
+        if (c->base >= c->count) return false;
+        c->word += BEAM_PACKETS;
+        c->left = *c->word;
+    }
+    *row = c->base + lowest_bit(c->left);
+    c->left &= c->left - 1;
+    return true;
+}
+
+#endif

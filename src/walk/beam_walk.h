@@ -1,0 +1,116 @@
+/* The resumable walk of a beam: all its rays share one frontier, so each node is fetched once.
+ *
+ * A round searches until enough candidates lie before the horizon, sorts them, and blends the hits
+ * of that slab of depth, packet by packet. Nodes and candidates beyond it wait for the next round.
+ * Packets that become opaque leave, and the beam narrows to the rest. */
+#ifndef SPR_WALK_BEAM_WALK_H
+#define SPR_WALK_BEAM_WALK_H
+
+#include "walk/beam_search.h"
+#include "walk/packet_k_buffer.h"
+#ifndef __CUDACC__
+#include "walk/packet_pairs.h"
+#endif
+
+SPR_INLINE void beam_narrow(beam_walk *w) {
+    float low_u = INFINITY, low_v = INFINITY, high_u = -INFINITY, high_v = -INFINITY;
+    FOR_EACH_BIT(p, w->live) {
+        const float u = w->cache->middle_u[p], v = w->cache->middle_v[p];
+        low_u = u < low_u ? u : low_u, high_u = u > high_u ? u : high_u;
+        low_v = v < low_v ? v : low_v, high_v = v > high_v ? v : high_v;
+    }
+    const ray_window window = {0.5f * (low_u + high_u), 0.5f * (low_v + high_v),
+                               0.5f * (high_u - low_u) + w->beam.half_u,
+                               0.5f * (high_v - low_v) + w->beam.half_v};
+    w->window = window;
+}
+
+SPR_INLINE bool packet_is_touched(const beam_cache *cache, int packet_index, int count) {
+    record_cursor cursor = records_touching(cache, packet_index, count);
+    int row;
+    return records_next(&cursor, &row);
+}
+
+SPR_INLINE void beam_blend_raster(beam_walk *w, const scene_view *scene, int mode) {
+    SPR_NO_UNROLL
+    for (int start = 0; start < w->round.count && w->live; start += BEAM_RECORDS) {
+        const int count = records_set_up(w, scene, start, w->live, false, mode);
+        FOR_EACH_BIT(index, w->live) {
+            if (!packet_is_touched(w->cache, (int)index, count)) continue;
+            packet p = w->packets[index];
+            if (w->beam.wants_surface) {
+                packet_blend_in_order(&p, w->cache, (int)index, count, true);
+            } else {
+                packet_blend_in_order(&p, w->cache, (int)index, count, false);
+            }
+            packet_save(&w->packets[index], &p, w->beam.wants_surface);
+            if (!group_any(packet_open(&p))) w->live ^= (bit_set)1 << index;
+        }
+    }
+}
+
+SPR_INLINE void beam_blend_rays(beam_walk *w, const scene_view *scene, int mode) {
+    const int pending = w->pending.count;
+    SPR_NO_UNROLL
+    for (int start = 0; start < w->round.count; start += BEAM_RECORDS)
+        records_set_up(w, scene, start, w->live, true, mode);
+    w->carried = w->pending.count - pending;
+
+    const bool fits = w->round.count <= BEAM_RECORDS;
+#ifndef __CUDACC__
+    packet_basis basis = {0};
+#endif
+    FOR_EACH_BIT(index, w->live) {
+        if (fits && !packet_is_touched(w->cache, (int)index, w->round.count)) continue;
+        packet p = w->packets[index];
+        bool blended = false;
+#ifndef __CUDACC__
+        blended = fits && w->limits.k > 1 &&
+                  packet_blend_by_pairs(&p, w, scene, (int)index, &basis, mode);
+#endif
+        if (!blended) packet_blend_by_k_buffer(&p, w, scene, (int)index, mode);
+        packet_save(&w->packets[index], &p, w->beam.wants_surface);
+        if (!group_any(packet_open(&p))) w->live ^= (bit_set)1 << index;
+    }
+}
+
+/* The beam, its packets and their middles are set, and `live` chooses the packets to walk. False
+ * if a list overflowed: the caller begins again with larger limits. */
+SPR_INLINE bool beam_walk_run(beam_walk *w, const scene_view *scene, int mode) {
+    if (scene->splat_count == 0 ||
+        !(scene_instance(scene, scene->start, mode)->mask & w->beam.mask))
+        return true;
+    frontier_start(&w->frontier, scene, vi_set(0), mode);
+    w->pending.count = w->carried = w->near = 0;
+    while (w->live) {
+        /* A round must take new candidates in proportion to those that it scans or repeats. */
+        const int fresh = max_int(max_int(w->limits.round - w->carried, w->limits.round / 4),
+                                  max_int(w->carried / 2, w->pending.count / 16));
+        const int most = w->carried + fresh, least = most - fresh / 3;
+        beam_narrow(w);
+        const int32_t horizon = beam_search(w, scene, least, mode);
+        if (horizon < 0) return false;
+        if (w->pending.count == 0) break;
+
+        w->far =
+            list_cut(&w->pending, w->near, min_int(horizon, float_bits(INFINITY)), least, most);
+        w->round.count = 0;
+        list_move_below(&w->pending, w->far, &w->round, mode);
+        if (SPR_UNLIKELY(w->round.count > SHORT_SORT_LIMIT)) {
+            sort_long(scene, w->round, w->sorted, w->sort_spare, mode);
+        } else {
+            sort_short(scene, &w->round, list_refs(&w->sorted), mode);
+        }
+
+        if (mode & MODE_RASTER) {
+            beam_blend_raster(w, scene, mode);
+        } else {
+            beam_blend_rays(w, scene, mode);
+        }
+        if (w->far == float_bits(INFINITY)) break;
+        w->near = w->far;
+    }
+    return true;
+}
+
+#endif

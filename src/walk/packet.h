@@ -1,0 +1,77 @@
+/* Testing and blending for one packet of a beam. Lanes are rays. */
+#ifndef SPR_WALK_PACKET_H
+#define SPR_WALK_PACKET_H
+
+#include "walk/beam_records.h"
+
+SPR_INLINE vmask packet_open(const packet *p) {
+    return v_greater(p->transmittance, v_set(MIN_TRANSMITTANCE));
+}
+
+/* Stores what blending can have changed. */
+SPR_INLINE void packet_save(packet *to, const packet *p, bool wants_surface) {
+    to->colour = p->colour;
+    to->transmittance = p->transmittance;
+    if (!wants_surface) return;
+    to->surface_t = p->surface_t;
+    to->surface_instance = p->surface_instance;
+    to->surface_slot = p->surface_slot;
+}
+
+SPR_INLINE v3 packet_directions(const packet *p, const beam *b) {
+    return v3_fma(v3_set(b->u), p->u, v3_fma(v3_set(b->v), p->v, v3_set(b->w)));
+}
+
+typedef struct {
+    vmask hit;
+    vfloat t, alpha;
+} packet_hits;
+
+SPR_INLINE packet_hits packet_test(const packet *p, const record *r, bool rough, int mode) {
+    const peak at = footprint_peak(&r->footprint, p->u, p->v, rough);
+    packet_hits h = {v_less(at.q, r->limit) & v_greater(at.t, v_set(0)), at.t,
+                     falloff_alpha(at.q, r->log2_opacity, r->quartic)};
+    /* Rounding must not move a hit out of the rounds that its candidate takes part in. */
+    if (!(mode & MODE_RASTER)) h.t = v_min(v_max(h.t, v_set(r->nearest)), v_set(r->farthest));
+    return h;
+}
+
+SPR_INLINE void packet_set_surface(packet *p, vmask mask, vfloat t, vint instance, vint slot) {
+    p->surface_t = v_select(mask, t, p->surface_t);
+    p->surface_instance = vi_select(mask, instance, p->surface_instance);
+    p->surface_slot = vi_select(mask, slot, p->surface_slot);
+}
+
+/* Blends each lane's next hit. */
+SPR_INLINE void packet_blend(packet *p, packet_hits h, v3 colour, vint instance, vint slot,
+                             bool wants_surface) {
+    const vfloat before = p->transmittance;
+    const vfloat weight = v_select(h.hit & packet_open(p), before * h.alpha, v_set(0));
+    p->colour = v3_fma(colour, weight, p->colour);
+    p->transmittance = before - weight;
+    if (wants_surface) {
+        const vfloat half = v_set(SURFACE_TRANSMITTANCE);
+        const vmask crossed = v_greater(before, half) & v_at_most(p->transmittance, half);
+        packet_set_surface(p, crossed, h.t, instance, slot);
+    }
+}
+
+/* The raster look: the records' order is every ray's order. */
+SPR_INLINE void packet_blend_in_order(packet *p, const beam_cache *cache, int packet_index,
+                                      int count, bool wants_surface) {
+    record_cursor cursor = records_touching(cache, packet_index, count);
+    for (int row; records_next(&cursor, &row) && group_any(packet_open(p));) {
+        const record r = record_load(cache, row);
+        const packet_hits h = packet_test(p, &r, true, MODE_RASTER);
+        packet_blend(p, h, v3_set(r.colour), vi_set(r.instance), vi_set(r.slot), false);
+        if (wants_surface) {
+            const vmask crossed = v_at_most(p->transmittance, v_set(SURFACE_TRANSMITTANCE)) &
+                                  vi_less(p->surface_slot, vi_set(0));
+            if (group_any(crossed))
+                packet_set_surface(p, crossed, packet_test(p, &r, false, MODE_RASTER).t,
+                                   vi_set(r.instance), vi_set(r.slot));
+        }
+    }
+}
+
+#endif

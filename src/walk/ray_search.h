@@ -1,0 +1,111 @@
+/* Opening a batch of nodes and leaves for one ray. Lanes are children, or splats. */
+#ifndef SPR_WALK_RAY_SEARCH_H
+#define SPR_WALK_RAY_SEARCH_H
+
+#include "kernel/boxes.h"
+#include "kernel/gaussian.h"
+#include "walk/ray_state.h"
+
+/* The ray is not renormalised, so t holds across instances. */
+SPR_INLINE void ray_enter(ray_walk *w, const scene_view *scene, int instance, int mode) {
+    const placed_set *placed = scene_instance(scene, instance, mode);
+    w->local.instance = instance;
+    w->local.origin = mat3_apply(&placed->to_local, vec3_sub(w->ray.origin, placed->position));
+    w->local.direction = mat3_apply(&placed->to_local, w->ray.direction);
+    w->local.inverse = slab_inverses(w->local.direction);
+    w->local.visible = (placed->mask & w->ray.mask) != 0;
+}
+
+SPR_INLINE const splat_set *ray_visit(ray_walk *w, const scene_view *scene, int instance,
+                                      int mode) {
+    if (mode & MODE_INSTANCED && instance != w->local.instance) ray_enter(w, scene, instance, mode);
+    return scene_set(scene, instance, mode);
+}
+
+/* False if the checkpoints overflowed. */
+SPR_INLINE bool ray_open_nodes(ray_walk *w, const scene_view *scene, int mode) {
+    const list batch = w->frontier.nodes;
+    const int capacity = w->depth_first ? w->limits.stack : w->limits.checkpoints;
+    list checkpoints = w->frontier.checkpoints;
+    for (int first = 0; first < batch.count * BLOCK_WIDTH; first += LANES) {
+        const block_lane b = block_lane_at(&batch, first, mode);
+        const wide_node *node = &ray_visit(w, scene, b.instance, mode)->nodes[b.index];
+        if (b.place == 0 && b.present) WALK_OBSERVE(WALK_FETCH_NODE, b.instance, b.index, 0);
+
+        const v3 to_centre = v3_sub(v3_load_block(node->centre, b.place), v3_set(w->local.origin));
+        const crossing c =
+            boxes_crossing(to_centre, v3_load_block(node->half, b.place), v3_set(w->local.inverse));
+        const vint key = keys_of(c.enter);
+        vmask reached =
+            v_at_most(v_max(c.enter, v_set(w->ray.tmin)), v_min(c.leave, v_set(w->ray.tmax)));
+        if (mode & MODE_INSTANCED) reached &= m_set(w->local.visible);
+        if (SPR_UNLIKELY(w->windowed)) reached &= m_not(vi_less(vi_set(w->dropped.key), key));
+        checkpoint_children(&checkpoints, scene, b, node, reached, key, mode);
+        if (SPR_UNLIKELY(checkpoints.count > capacity)) return false;
+    }
+    w->frontier.checkpoints.count = checkpoints.count;
+    return true;
+}
+
+/* Which hits lie between the last one blended and the first one dropped. */
+SPR_INLINE vmask ray_window_holds(const ray_walk *w, const scene_view *scene, vmask hit, entries e,
+                                  int mode) {
+    vint inside = vi_select(hit, vi_set(1), vi_set(0));
+    FOR_EACH_LANE (lane) {
+        if (!LANE_OF_INT(inside, lane)) continue;
+        const splat_rank rank =
+            rank_of(scene, LANE_OF_INT(e.key, lane), LANE_OF_INT(e.instance, lane),
+                    LANE_OF_INT(e.ref, lane), mode);
+        LANE_OF_INT(inside, lane) =
+            rank_precedes(w->blended, rank) && rank_precedes(rank, w->dropped);
+    }
+    return vi_equal(inside, vi_set(1));
+}
+
+/* Makes room by dropping the farther hits. The walk restarts if it gets as far as they were. */
+SPR_INLINE void ray_drop_hits(ray_walk *w, const scene_view *scene, int mode) {
+    const int keep = w->limits.hits - w->limits.hits / 4;
+    group_sync();
+    sort_short(scene, &w->hits, w->order, mode);
+    w->dropped = list_rank(scene, &w->hits, w->order[keep], mode);
+    w->windowed = true;
+    const list all = list_drain(&w->hits);
+    for (int first = 0; first < all.count; first += LANES) {
+        const entries e = list_load(&all, first, mode | MODE_ALPHAS);
+        const vmask stays = ray_window_holds(w, scene, m_within(first, all.count), e, mode);
+        group_sync();
+        list_push(&w->hits, stays, e, mode | MODE_ALPHAS);
+    }
+}
+
+/* False if the hits overflowed and `may_drop` is not set. */
+SPR_INLINE bool ray_open_leaves(ray_walk *w, const scene_view *scene, bool may_drop, int mode) {
+    const list batch = w->frontier.leaves;
+    for (int first = 0; first < batch.count * BLOCK_WIDTH; first += LANES) {
+        const block_lane b = block_lane_at(&batch, first, mode);
+        const splat_set *set = ray_visit(w, scene, b.instance, mode);
+        if (b.place == 0 && b.present) WALK_OBSERVE(WALK_FETCH_LEAF, b.instance, b.index, 0);
+
+        const splats s = splats_load(&set->leaves[b.index], b.place);
+        const peak p = splats_peak(&s, v3_set(w->local.origin), v3_set(w->local.direction));
+        const bool quartic = set->traits.quartic;
+        const vfloat limit = falloff_limit(s.log2_opacity, false, quartic, m_set(true));
+        vmask hit = v_less(p.q, limit) & v_greater(p.t, v_set(w->ray.tmin)) &
+                    v_less(p.t, v_set(w->ray.tmax)) & m_set(b.present);
+        const entries e = {vi_max(keys_of(p.t), vi_set(b.key)), block_slots(b), vi_set(b.instance),
+                           falloff_alpha(p.q, s.log2_opacity, quartic)};
+        if (may_drop && SPR_UNLIKELY(w->windowed)) {
+            hit &= m_not(vi_less(vi_set(w->dropped.key), e.key));
+            if (group_any(hit)) hit = ray_window_holds(w, scene, hit, e, mode);
+        }
+        w->clearance = v_scale_if(w->clearance, hit, 1 - e.alpha);
+        list_push(&w->hits, hit, e, mode | MODE_ALPHAS);
+        if (SPR_UNLIKELY(w->hits.count > w->limits.hits)) {
+            if (!may_drop) return false;
+            ray_drop_hits(w, scene, mode);
+        }
+    }
+    return true;
+}
+
+#endif

@@ -1,0 +1,75 @@
+/* What one ray keeps while it walks. ray_walk.h says how it is used. */
+#ifndef SPR_WALK_RAY_STATE_H
+#define SPR_WALK_RAY_STATE_H
+
+#include "kernel/vectors.h"
+#include "walk/frontier.h"
+#include "walk/sort.h"
+
+/* The direction is finite and about one long. */
+typedef struct {
+    vec3 origin, direction;
+    float tmin, tmax;
+    uint32_t mask;
+} ray;
+
+typedef struct {
+    int32_t instance; /* -1 for none */
+    vec3 origin, direction, inverse;
+    bool visible;
+} local_ray;
+
+/* Where a ray became half opaque. */
+typedef struct {
+    float t;
+    int32_t instance, slot;
+} surface;
+
+typedef struct {
+    int k;
+    int hits;        /* the k-buffer and the evictions together; at most SHORT_SORT_LIMIT */
+    int checkpoints; /* before the walk must go depth first */
+    int stack; /* room for checkpoints, which is enough to go depth first if that is allowed */
+} ray_limits;
+
+enum { RAY_BATCH = LANES == 32 ? 6 : LANES == 16 ? 6 : LANES / 2, RAY_BATCH_LIMIT = 16 };
+
+typedef struct {
+    ray ray;
+    local_ray local;
+    ray_limits limits;
+
+    frontier frontier;
+    list hits;        /* found and not yet blended: the k-buffer is its nearest k */
+    list round;       /* the hits of a round, while it is blended */
+    int32_t *order;   /* of a list that has been sorted */
+    list unshaded;    /* blended hits, with their weights as alphas, that await their colours */
+    vfloat clearance; /* the product over the lanes is what passes all the hits found so far */
+
+    float transmittance;
+    v3 colour; /* summed over the lanes */
+    surface surface;
+
+    /* Overflow. Hits count only after `blended` and before `dropped`. */
+    bool windowed, depth_first;
+    splat_rank blended, dropped;
+    int32_t last_key, last_instance, last_slot; /* become `blended` at a restart */
+    int restarts;
+} ray_walk;
+
+SPR_SHARED_INLINE size_t ray_walk_words(ray_limits limits, int mode) {
+    return frontier_words(limits.stack, RAY_BATCH_LIMIT, mode) +
+           2 * list_words(limits.hits, mode | MODE_ALPHAS) + (size_t)list_stride(limits.hits) +
+           list_words(0, mode | MODE_ALPHAS);
+}
+
+SPR_INLINE void ray_walk_carve(ray_walk *w, int32_t *memory, ray_limits limits, int mode) {
+    w->limits = limits;
+    w->unshaded = list_carve(&memory, 0, mode | MODE_ALPHAS);
+    w->frontier = frontier_carve(&memory, limits.stack, RAY_BATCH_LIMIT, mode);
+    w->hits = list_carve(&memory, limits.hits, mode | MODE_ALPHAS);
+    w->round = list_carve(&memory, limits.hits, mode | MODE_ALPHAS);
+    w->order = memory;
+}
+
+#endif
