@@ -5,6 +5,7 @@
 #define SPLATRAY_IO_H
 
 #include <splatray/io/images.h>
+#include <splatray/io/models.h>
 #include <splatray/io/splats.h>
 
 #endif
