@@ -1,4 +1,4 @@
-pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(cli_json REQUIRED IMPORTED_TARGET jansson)
 
 add_executable(splatray_cli
     main.c arguments.c options.c values.c spelling.c help.c console.c report.c
@@ -8,6 +8,6 @@ add_executable(splatray_cli
     demo/layout.c demo/light.c demo/noise.c demo/pack.c demo/sketch.c
     demo/cherry_tree.c demo/gate.c demo/island.c demo/lake.c demo/mountains.c demo/sky.c)
 target_include_directories(splatray_cli PRIVATE .)
-target_link_libraries(splatray_cli PRIVATE splatray_io PkgConfig::jansson m)
+target_link_libraries(splatray_cli PRIVATE splatray_io PkgConfig::cli_json m)
 set_target_properties(splatray_cli PROPERTIES
     OUTPUT_NAME splatray RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -89,9 +89,9 @@ spr_status viewpoint_check(const cli_options *options, spr_error *error) {
 
 static spr_status find_view(const cli_stage *stage, const cli_options *options, spr_view *view,
                             spr_error *error) {
-    /* The scene should fit the picture's narrower side. */
-    const double fov = view->fov, aspect = (double)options->size[0] / options->size[1];
-    if (aspect < 1) view->fov = atan(aspect * tan(fov * M_PI / 360)) * 360 / M_PI;
+    /* The library frames for a picture of 3:2 or wider. A narrower one must look from farther. */
+    const double fov = view->fov, breadth = options->size[0] / (1.5 * options->size[1]);
+    if (breadth < 1) view->fov = atan(breadth * tan(fov * M_PI / 360)) * 360 / M_PI;
     SPR_TRY(
         spr_scene_find_view(stage->scene, options->up.given || stage->up_is_stated, view, error));
     view->fov = fov;

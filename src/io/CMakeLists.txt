@@ -5,16 +5,14 @@ target_include_directories(splatray_io_objects
     PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 add_library(splatray_io STATIC $<TARGET_OBJECTS:splatray_io_objects>)
-target_link_libraries(splatray_io PUBLIC splatray)
-set(libraries splatray_io)
+target_link_libraries(splatray_io PUBLIC splatray PRIVATE m)
 
-if(TARGET splatray_shared)
-    add_library(splatray_io_shared SHARED $<TARGET_OBJECTS:splatray_io_objects>)
-    target_link_libraries(splatray_io_shared PUBLIC splatray_shared PRIVATE m)
-    set_target_properties(splatray_io_shared PROPERTIES
-        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-    list(APPEND libraries splatray_io_shared)
-endif()
+add_library(splatray_io_shared SHARED $<TARGET_OBJECTS:splatray_io_objects>)
+target_link_libraries(splatray_io_shared PUBLIC splatray_shared PRIVATE m)
+set_target_properties(splatray_io_shared PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+set(libraries splatray_io splatray_io_shared)
 set_target_properties(${libraries} PROPERTIES OUTPUT_NAME splatray-io)
 
 # Finds third-party libraries by their pkg-config names, and links splatray-io with them.
@@ -27,8 +25,5 @@ function(splatray_io_uses)
     endforeach()
 endfunction()
 
-foreach(folder images splats)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
-endforeach()
+add_subdirectory(images)
+add_subdirectory(splats)

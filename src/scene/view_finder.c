@@ -1,7 +1,8 @@
 /* Finds a view of a scene that nobody has aimed a camera at.
  *
  * A sample of the centres tells which way is up, and whether the scene is an object to look at or
- * a place to stand in. Candidate views are then traced as thumbnails, and the richest one wins. */
+ * a place to stand in. Candidate views are then traced as thumbnails, and the richest one wins.
+ * An object is framed for a picture that is at least half as wide again as it is tall. */
 #include <splatray/splatray.h>
 
 #include <float.h>
@@ -10,11 +11,12 @@
 
 enum {
     MAX_SAMPLES = 1 << 15,
-    THUMBNAIL_WIDTH = 24,
-    THUMBNAIL_HEIGHT = 16,
+    THUMBNAIL_WIDTH = 36,
+    THUMBNAIL_HEIGHT = 24,
     THUMBNAIL_RAYS = THUMBNAIL_WIDTH * THUMBNAIL_HEIGHT,
     HEADINGS = 12,
     GRID_SIDE = 5,
+    SPOTS = GRID_SIDE * GRID_SIDE,
     LEVEL_RAYS = 32,
 };
 
@@ -35,7 +37,8 @@ typedef struct {
     double axes[3][3]; /* the upright axes, in the world */
     size_t samples;
     float centres[MAX_SAMPLES][3];
-    double sorted[3][MAX_SAMPLES]; /* the centres' upright coordinates, each axis on its own */
+    point upright[MAX_SAMPLES];
+    double sorted[3][MAX_SAMPLES]; /* each upright axis on its own */
     float rays[THUMBNAIL_RAYS][6];
     spr_hit hits[THUMBNAIL_RAYS];
     pose best;
@@ -45,6 +48,21 @@ typedef struct {
 /* ---- Upright coordinates ---- */
 
 static double length_of(const double v[3]) { return hypot(hypot(v[0], v[1]), v[2]); }
+
+static double dot(point a, point b) {
+    return a.xyz[0] * b.xyz[0] + a.xyz[1] * b.xyz[1] + a.xyz[2] * b.xyz[2];
+}
+
+static point step(point start, point direction, double distance) {
+    for (int axis = 0; axis < 3; axis++) start.xyz[axis] += distance * direction.xyz[axis];
+    return start;
+}
+
+static point minus(point a, point b) { return step(a, b, -1); }
+
+static point direction_of(double heading, double pitch) {
+    return (point){{cos(pitch) * cos(heading), cos(pitch) * sin(heading), sin(pitch)}};
+}
 
 static point to_upright(const finder *find, const float world[3]) {
     point upright = {{0}};
@@ -58,13 +76,6 @@ static void to_world(const finder *find, point upright, double world[3]) {
         world[j] = 0;
         for (int i = 0; i < 3; i++) world[j] += find->axes[i][j] * upright.xyz[i];
     }
-}
-
-static point step_from(point start, double heading, double pitch, double distance) {
-    start.xyz[0] += distance * cos(pitch) * cos(heading);
-    start.xyz[1] += distance * cos(pitch) * sin(heading);
-    start.xyz[2] += distance * sin(pitch);
-    return start;
 }
 
 static int compare_doubles(const void *left, const void *right) {
@@ -83,8 +94,8 @@ static void set_up(finder *find, const double up[3]) {
         y[i] = z[(i + 1) % 3] * x[(i + 2) % 3] - z[(i + 2) % 3] * x[(i + 1) % 3];
 
     for (size_t i = 0; i < find->samples; i++) {
-        const point centre = to_upright(find, find->centres[i]);
-        for (int axis = 0; axis < 3; axis++) find->sorted[axis][i] = centre.xyz[axis];
+        find->upright[i] = to_upright(find, find->centres[i]);
+        for (int axis = 0; axis < 3; axis++) find->sorted[axis][i] = find->upright[i].xyz[axis];
     }
     for (int axis = 0; axis < 3; axis++)
         qsort(find->sorted[axis], find->samples, sizeof(double), compare_doubles);
@@ -99,10 +110,7 @@ static point quantile(const finder *find, double share) {
 
 /* The sides of the box that leaves out `tail` of the centres at each end of each axis. */
 static point spread(const finder *find, double tail) {
-    const point low = quantile(find, tail);
-    point sides = quantile(find, 1 - tail);
-    for (int axis = 0; axis < 3; axis++) sides.xyz[axis] -= low.xyz[axis];
-    return sides;
+    return minus(quantile(find, 1 - tail), quantile(find, tail));
 }
 
 static double diagonal(const finder *find, double tail) {
@@ -110,14 +118,19 @@ static double diagonal(const finder *find, double tail) {
     return length_of(sides.xyz);
 }
 
+/* How far the splats reach past their centres, on the tighter side of the loosest axis. */
+static double overhang(const finder *find) {
+    const spr_scene_info *info = spr_scene_get_info(find->scene);
+    double most = 0;
+    for (int axis = 0; axis < 3; axis++)
+        most = fmax(most, fmin(info->bounds.min[axis] - info->extent.min[axis],
+                               info->extent.max[axis] - info->bounds.max[axis]));
+    return most;
+}
+
 /* Whether the centres say little about the size of what there is to see. */
 static bool splats_dwarf_their_spread(const finder *find) {
-    const spr_scene_info *info = spr_scene_get_info(find->scene);
-    double overhang[3];
-    for (int axis = 0; axis < 3; axis++)
-        overhang[axis] = fmax(0, fmin(info->bounds.min[axis] - info->extent.min[axis],
-                                      info->extent.max[axis] - info->bounds.max[axis]));
-    return diagonal(find, 0.05) == 0 || length_of(overhang) > diagonal(find, 0.001);
+    return diagonal(find, 0.05) == 0 || overhang(find) > diagonal(find, 0.001) / 2;
 }
 
 /* ---- Judging a view ---- */
@@ -167,21 +180,36 @@ static double contrast(const spr_hit *a, const spr_hit *b) {
     return sum;
 }
 
-/* A good picture is full of things that differ, and that are not in the camera's face. */
+/* A good view of a place is full of detail, and has little that is closer than `near`. For an
+ * object `near` is 0: its front is the side where detail is densest, which need not be the
+ * broadest. */
 static double score_thumbnail(const finder *find, double near) {
     double filled = 0, detail = 0;
     for (int i = 0; i < THUMBNAIL_RAYS; i++) {
         const spr_hit *hit = &find->hits[i];
         if (isinf(hit->t)) continue;
-        filled += fmin(1, hit->t / near);
-        if (i % THUMBNAIL_WIDTH > 0 && !isinf(hit[-1].t)) detail += sqrt(contrast(hit, hit - 1));
+        filled += hit->t < near ? hit->t / near : 1;
+        if (i % THUMBNAIL_WIDTH > 0 && !isinf(hit[-1].t)) detail += contrast(hit, hit - 1);
     }
-    return filled * (1 + detail);
+    return near > 0 ? filled * (1 + detail) : detail / (1 + filled);
+}
+
+/* A capture is densest on its subject. This is the share of centres near the picture's middle. */
+static double attention(const finder *find, pose at) {
+    const point sight = minus(at.target, at.eye);
+    const double least = pow(cos(find->view->fov * degree / 2), 2) * dot(sight, sight);
+    size_t inside = 1;
+    for (size_t i = 0; i < find->samples; i++) {
+        const point offset = minus(find->upright[i], at.eye);
+        const double ahead = dot(offset, sight);
+        inside += ahead > 0 && ahead * ahead > least * dot(offset, offset);
+    }
+    return (double)inside / (double)find->samples;
 }
 
 static spr_status consider(finder *find, pose at, double near, spr_error *error) {
     SPR_TRY(trace_thumbnail(find, at, error));
-    const double score = score_thumbnail(find, near);
+    const double score = score_thumbnail(find, near) * (near > 0 ? sqrt(attention(find, at)) : 1);
     if (score > find->best_score) {
         find->best = at;
         find->best_score = score;
@@ -191,11 +219,10 @@ static spr_status consider(finder *find, pose at, double near, spr_error *error)
 
 /* ---- Objects ---- */
 
-/* Far enough for a ball to fit the picture, and for floats to tell the eye from the target. */
-static pose orbit(const finder *find, point middle, double radius, double heading) {
-    const double fitting = radius / sin(find->view->fov * degree / 2);
-    const double distance = fmax(fitting, 1000 * FLT_EPSILON * length_of(middle.xyz));
-    return (pose){step_from(middle, heading, 25 * degree, distance > 0 ? distance : 1), middle};
+/* Stays far enough off for floats to tell the eye from the target. */
+static pose back_away(point target, point forward, double distance) {
+    distance = fmax(distance, 1000 * FLT_EPSILON * length_of(target.xyz));
+    return (pose){step(target, forward, distance > 0 ? -distance : -1), target};
 }
 
 static pose frame_extent(const finder *find) {
@@ -206,17 +233,53 @@ static pose frame_extent(const finder *find) {
         middle[axis] = extent->min[axis] / 2 + extent->max[axis] / 2;
         sides[axis] = (double)extent->max[axis] - extent->min[axis];
     }
-    return orbit(find, to_upright(find, middle), length_of(sides), -60 * degree);
+    return back_away(to_upright(find, middle), direction_of(120 * degree, -25 * degree),
+                     length_of(sides) / sin(find->view->fov * degree / 2));
+}
+
+/* How far the centres reach along `direction`, strays apart. */
+static double reach(const finder *find, point direction) {
+    const point low = quantile(find, 0.001), high = quantile(find, 0.999);
+    double most = -INFINITY;
+    for (size_t i = 0; i < find->samples; i++) {
+        const double *xyz = find->upright[i].xyz;
+        bool stray = false;
+        for (int axis = 0; axis < 3; axis++)
+            stray |= xyz[axis] < low.xyz[axis] || xyz[axis] > high.xyz[axis];
+        const double along = dot(find->upright[i], direction);
+        if (!stray && along > most) most = along;
+    }
+    return most;
+}
+
+/* Slides the four sides of the picture's pyramid in until they touch the object. */
+static pose frame_centres(const finder *find, double heading, double pitch) {
+    const point forward = direction_of(heading, pitch), median = quantile(find, 0.5);
+    const point across[2] = {direction_of(heading, pitch + M_PI / 2),
+                             direction_of(heading + M_PI / 2, 0)};
+    const double size = diagonal(find, 0.001);
+    const double margin = size / 50 + fmin(overhang(find), size / cbrt((double)find->samples));
+    double slope = tan(find->view->fov * degree / 2), distance = size / 2;
+    point target = step((point){{0}}, forward, dot(median, forward));
+    for (int axis = 0; axis < 2; axis++) {
+        const point tilt = step((point){{0}}, forward, -slope);
+        const double one = reach(find, step(tilt, across[axis], 1));
+        const double other = reach(find, step(tilt, across[axis], -1));
+        target = step(target, across[axis], (one - other) / 2);
+        distance = fmax(distance, ((one + other) / 2 + margin) / slope + dot(median, forward));
+        slope *= (double)THUMBNAIL_WIDTH / THUMBNAIL_HEIGHT;
+    }
+    return back_away(target, forward, distance);
 }
 
 static spr_status look_at_object(finder *find, spr_error *error) {
-    const point sides = spread(find, 0.01);
-    point middle = quantile(find, 0.01);
-    for (int axis = 0; axis < 3; axis++) middle.xyz[axis] += sides.xyz[axis] / 2;
-    const double radius = length_of(sides.xyz) / 2;
-    for (int i = 0; i < HEADINGS; i++)
-        SPR_TRY(
-            consider(find, orbit(find, middle, radius, 2 * M_PI * i / HEADINGS), radius, error));
+    /* The flatter it is, the more there is to see from above. */
+    const double tallness = spread(find, 0.01).xyz[2] / diagonal(find, 0.01);
+    const double pitch = -fmax(20, 45 - 75 * tallness) * degree;
+    for (int i = 0; i < HEADINGS; i++) {
+        const pose at = frame_centres(find, 2 * M_PI * (i + 0.5) / HEADINGS, pitch);
+        SPR_TRY(consider(find, at, 0, error));
+    }
     return SPR_OK;
 }
 
@@ -227,7 +290,7 @@ static spr_status measure_room(finder *find, point spot, double *room, spr_error
     double origin[3], direction[3], distances[LEVEL_RAYS];
     to_world(find, spot, origin);
     for (int i = 0; i < LEVEL_RAYS; i++) {
-        to_world(find, step_from((point){{0}}, 2 * M_PI * i / LEVEL_RAYS, 0, 1), direction);
+        to_world(find, direction_of(2 * M_PI * i / LEVEL_RAYS, 0), direction);
         set_ray(find, i, origin, direction);
     }
     SPR_TRY(trace_rays(find, LEVEL_RAYS, error));
@@ -238,27 +301,38 @@ static spr_status measure_room(finder *find, point spot, double *room, spr_error
     return SPR_OK;
 }
 
-static spr_status stand_in_place(finder *find, spr_error *error) {
-    const point median = quantile(find, 0.5), sides = spread(find, 0.25);
-    point eye = median;
-    double most_room = 0;
-    for (int i = 0; i < GRID_SIDE * GRID_SIDE; i++) {
-        const int cell[2] = {i % GRID_SIDE, i / GRID_SIDE};
-        point spot = median;
-        for (int axis = 0; axis < 2; axis++)
-            spot.xyz[axis] += sides.xyz[axis] * (cell[axis] / (GRID_SIDE - 1.0) - 0.5);
-        double room = 0;
-        SPR_TRY(measure_room(find, spot, &room, error));
-        if (room <= most_room) continue;
-        most_room = room;
-        eye = spot;
-    }
-    /* Nothing surrounds any spot, so there is no inside to stand in. */
-    if (most_room == 0) return look_at_object(find, error);
+/* A point of a level grid about the median centre, as wide as the middle half of the centres. */
+static point spot_at(const finder *find, int index) {
+    const int cell[2] = {index % GRID_SIDE, index / GRID_SIDE};
+    const point sides = spread(find, 0.25);
+    point spot = quantile(find, 0.5);
+    for (int axis = 0; axis < 2; axis++)
+        spot.xyz[axis] += sides.xyz[axis] * (cell[axis] / (GRID_SIDE - 1.0) - 0.5);
+    return spot;
+}
 
+/* Turns round in the roomiest spot, and faces the median from each other that is roomy enough. */
+static spr_status stand_in_place(finder *find, spr_error *error) {
+    double rooms[SPOTS] = {0};
+    int roomiest = 0;
+    for (int i = 0; i < SPOTS; i++) {
+        SPR_TRY(measure_room(find, spot_at(find, i), &rooms[i], error));
+        if (rooms[i] > rooms[roomiest]) roomiest = i;
+    }
+    const double room = rooms[roomiest];
+    /* Nothing surrounds any spot, so there is no inside to stand in. */
+    if (room == 0) return look_at_object(find, error);
+
+    const point eye = spot_at(find, roomiest), median = quantile(find, 0.5);
     for (int i = 0; i < HEADINGS; i++) {
-        const pose at = {eye, step_from(eye, 2 * M_PI * i / HEADINGS, 0, most_room)};
-        SPR_TRY(consider(find, at, most_room, error));
+        const point target = step(eye, direction_of(2 * M_PI * i / HEADINGS, 0), room);
+        SPR_TRY(consider(find, (pose){eye, target}, room, error));
+    }
+    for (int i = 0; i < SPOTS; i++) {
+        const pose at = {spot_at(find, i), median};
+        const point sight = minus(at.target, at.eye);
+        if (rooms[i] > room / 2 && length_of(sight.xyz) > room / 10)
+            SPR_TRY(consider(find, at, room, error));
     }
     return SPR_OK;
 }

@@ -70,5 +70,12 @@ def test_rays_with_no_direction_or_with_nan_miss():
     assert hits[["alpha", "t", "instance", "primitive"]].tolist() == [(0, np.inf, -1, -1)] * 3
 
 
+def test_a_million_splats_at_one_point_blend_by_index():
+    balls(np.full((1_000_000, 3), 2), 0.5).save("heap.ply")
+    hits = trace(np.tile([2, 2, -3, 0, 0, 1.0], (40, 1)), "heap.ply")
+    assert np.allclose(hits["t"], 5)
+    assert (hits["primitive"] == 0).all()
+
+
 def test_no_rays_give_no_hits():
     assert trace(np.empty((0, 8)), "scene.ply", "--aov=normal")["normal"].shape == (0, 3)

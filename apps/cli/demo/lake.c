@@ -47,8 +47,8 @@ void paint_water(sketch *canvas) {
         dab *veil = &canvas->dabs[i];
         /* Water mirrors less, and shows more of its depths, the more steeply one looks into it. */
         const float steepness = EYE_HEIGHT / hypotf(length(veil->centre), EYE_HEIGHT);
-        veil->opacity = 0.03f + 0.7f * steepness;
-        veil->colour = rgb(0x0c1c40);
+        veil->opacity = 0.9f * steepness;
+        veil->colour = rgb(0x141a48);
         veil->size.z = 0;
     }
     paint_ripples(canvas);
