@@ -123,8 +123,8 @@ static double overhang(const finder *find) {
     const spr_scene_info *info = spr_scene_get_info(find->scene);
     double most = 0;
     for (int axis = 0; axis < 3; axis++)
-        most = fmax(most, fmin(info->bounds.min[axis] - info->extent.min[axis],
-                               info->extent.max[axis] - info->bounds.max[axis]));
+        most = fmax(most, fminf(info->bounds.min[axis] - info->extent.min[axis],
+                                info->extent.max[axis] - info->bounds.max[axis]));
     return most;
 }
 
