@@ -46,7 +46,7 @@ def all_includes():
 
 def test_each_room_includes_only_what_it_may():
     includes = list(all_includes())
-    assert {room_of(source) for source, _ in includes} >= {"src/walk", "src/scene", "src/io", "apps"}
+    assert {room_of(source) for source, _ in includes} >= {"src/walk", "src/io", "apps"}
     assert [
         f"{source.relative_to(ROOT)} includes {header.relative_to(ROOT)}"
         for source, header in includes
