@@ -27,8 +27,10 @@ list_missing() {
             need cmake cmake --version
             need ninja-build ninja --version
             need pkg-config pkg-config --version
+            need libassimp-dev pkg-config --exists assimp
             need libjansson-dev pkg-config --exists jansson
             need libjpeg-dev pkg-config --exists libjpeg
+            need libmeshoptimizer-dev sh -c "echo '#include <meshoptimizer.h>' | ${CC:-cc} -E -"
             need libpng-dev pkg-config --exists libpng
             need libwebp-dev pkg-config --exists libwebp
             need libzip-dev pkg-config --exists libzip

@@ -27,3 +27,4 @@ endfunction()
 
 add_subdirectory(images)
 add_subdirectory(splats)
+add_subdirectory(meshes)

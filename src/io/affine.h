@@ -2,6 +2,9 @@
 #ifndef SPLATRAY_IO_AFFINE_H
 #define SPLATRAY_IO_AFFINE_H
 
+#include <math.h>
+#include <stdbool.h>
+
 /* Row-major, as spr_transform. Where only a 3 x 3 matrix is meant, the last column is zero. */
 typedef struct spr_affine {
     double m[3][4];
@@ -30,6 +33,13 @@ static inline double spr_affine_determinant(const spr_affine *a) {
         sum += a->m[0][i] * (a->m[1][j] * a->m[2][k] - a->m[1][k] * a->m[2][j]);
     }
     return sum;
+}
+
+/* Whether it squashes space flat, as a scale of zero does even after turns have added rounding. */
+static inline bool spr_affine_is_flat(const spr_affine *a) {
+    double most = 1;
+    for (int i = 0; i < 3; i++) most *= fabs(a->m[0][i]) + fabs(a->m[1][i]) + fabs(a->m[2][i]);
+    return fabs(spr_affine_determinant(a)) <= 1e-14 * most;
 }
 
 /* Scales, then turns by the quaternion w x y z, which may have any length but zero. */

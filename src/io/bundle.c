@@ -168,3 +168,11 @@ spr_status spr_bundle_read(spr_bundle *bundle, const char *name, spr_input *file
     return bundle->zip ? read_from_zip(bundle, name, file, error)
                        : read_from_folder(bundle, name, file, error);
 }
+
+spr_status spr_bundle_follow(spr_bundle *bundle, const char *reference, spr_input *file,
+                             spr_error *error) {
+    char name[PATH_MAX];
+    *file = (spr_input){0};
+    SPR_TRY(spr_bundle_resolve("", reference, name, error));
+    return spr_blame(name, spr_bundle_read(bundle, name, file, error), error);
+}

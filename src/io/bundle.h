@@ -36,5 +36,8 @@ spr_status spr_bundle_resolve(const char *referrer, const char *reference, char 
 
 /* Loads a whole file. The caller closes `file`, even after a failure. */
 spr_status spr_bundle_read(spr_bundle *bundle, const char *name, spr_input *file, spr_error *error);
+/* Resolves and reads a reference made at the top of the bundle. A failure names it. */
+spr_status spr_bundle_follow(spr_bundle *bundle, const char *reference, spr_input *file,
+                             spr_error *error);
 
 #endif

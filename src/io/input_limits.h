@@ -18,7 +18,16 @@ enum {
 
     SPR_MAX_PLY_TEXT_BYTES = 1 << 20, /* the header, or one row of text */
     SPR_MAX_PLY_ELEMENTS = 64,
-    SPR_MAX_PLY_PROPERTIES = 4096, /* of all elements together */
+    SPR_MAX_PLY_PROPERTIES = 4096,  /* of all elements together */
+    SPR_MAX_PLY_LIST_LENGTH = 4096, /* of a list that is kept, such as a polygon's corners */
+
+    SPR_MAX_MESH_TRIANGLES = 1000 * 1000 * 1000, /* in one part; it may have 3 times the vertices */
+    SPR_MAX_JPEG_SCANS = 100,
+    SPR_MAX_MODEL_WARNINGS = 32,
+
+    /* Processor time for assimp, which some damaged files keep busy for ever. */
+    SPR_FREE_IMPORT_SECONDS = 5,
+    SPR_IMPORT_SECONDS_PER_MIB = 2,
 
     /* What follows the arrays in a gzip SPZ may be as long as they are, and this much longer. */
     SPR_FREE_SPZ_EXTENSION_BYTES = 16 << 10,

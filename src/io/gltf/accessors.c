@@ -36,10 +36,6 @@ static spr_status locate(spr_gltf *gltf, const json_t *item, size_t count, size_
     return SPR_OK;
 }
 
-static size_t element_size(const spr_gltf_accessor *accessor) {
-    return accessor->width * spr_scalar_size(accessor->type);
-}
-
 static size_t sparse_index(const spr_gltf_accessor *accessor, size_t position) {
     const spr_scalar type = accessor->sparse.index_type;
     return (size_t)spr_scalar_load(type,
@@ -59,7 +55,7 @@ static spr_status open_sparse(spr_gltf *gltf, const json_t *sparse, spr_gltf_acc
     accessor->sparse.index_type = type;
     SPR_TRY(locate(gltf, indices, count, spr_scalar_size(type), &accessor->sparse.indices, NULL,
                    error));
-    SPR_TRY(locate(gltf, json_object_get(sparse, "values"), count, element_size(accessor),
+    SPR_TRY(locate(gltf, json_object_get(sparse, "values"), count, spr_gltf_element_size(accessor),
                    &accessor->sparse.values, NULL, error));
     for (size_t i = 0, least = 0; i < count; least = sparse_index(accessor, i++) + 1)
         if (sparse_index(accessor, i) < least || sparse_index(accessor, i) >= accessor->count)
@@ -77,8 +73,8 @@ spr_status spr_gltf_accessor_open(spr_gltf *gltf, const json_t *index, spr_gltf_
     SPR_TRY(read_component_type(item, &accessor->type, error));
     SPR_TRY(read_width(item, &accessor->width, error));
     if (json_object_get(item, "bufferView"))
-        SPR_TRY(locate(gltf, item, accessor->count, element_size(accessor), &accessor->bytes,
-                       &accessor->stride, error));
+        SPR_TRY(locate(gltf, item, accessor->count, spr_gltf_element_size(accessor),
+                       &accessor->bytes, &accessor->stride, error));
     const json_t *sparse = json_object_get(item, "sparse");
     return sparse ? open_sparse(gltf, sparse, accessor, error) : SPR_OK;
 }
@@ -108,9 +104,21 @@ void spr_gltf_accessor_gather(const spr_gltf_accessor *accessor, size_t componen
     const size_t sparse_end = first_sparse_from(accessor, end);
     for (size_t i = first_sparse_from(accessor, first); i < sparse_end; i++)
         array[sparse_index(accessor, i) * step] = (float)spr_scalar_load(
-            accessor->type, accessor->sparse.values + i * element_size(accessor) + offset);
+            accessor->type, accessor->sparse.values + i * spr_gltf_element_size(accessor) + offset);
 
     if (!accessor->normalised || !spr_scalar_is_integer(accessor->type)) return;
     const float full = (float)spr_scalar_full_scale(accessor->type);
     for (size_t i = first; i < end; i++) array[i * step] = fmaxf(array[i * step] / full, -1);
+}
+
+void spr_gltf_accessor_pack(spr_gltf_accessor *accessor, uint8_t *packed) {
+    const size_t size = spr_gltf_element_size(accessor);
+    if (!accessor->bytes) memset(packed, 0, accessor->count * size);
+    for (size_t i = 0; accessor->bytes && i < accessor->count; i++)
+        memcpy(packed + i * size, accessor->bytes + i * accessor->stride, size);
+    for (size_t i = 0; i < accessor->sparse.count; i++)
+        memcpy(packed + sparse_index(accessor, i) * size, accessor->sparse.values + i * size, size);
+    accessor->bytes = packed;
+    accessor->stride = size;
+    accessor->sparse.count = 0;
 }

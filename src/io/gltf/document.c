@@ -4,22 +4,18 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-static size_t buffer_count(const spr_gltf *gltf) {
-    return json_array_size(json_object_get(gltf->root, "buffers"));
-}
-
 spr_status spr_gltf_open(spr_gltf *gltf, json_t *root, const char *path, spr_error *error) {
     gltf->root = json_incref(root);
     const char *version = spr_json_text(json_object_get(root, "asset"), "version");
     if (strncmp(version, "2.", 2) != 0)
         return SPR_FAIL(error, SPR_UNSUPPORTED, "unknown glTF version \"%.40s\"", version);
-    gltf->buffers = calloc(buffer_count(gltf) + 1, sizeof *gltf->buffers);
+    gltf->buffers = calloc(spr_gltf_count(gltf, "buffers") + 1, sizeof *gltf->buffers);
     if (!gltf->buffers) return SPR_OUT_OF_MEMORY(error);
     return spr_bundle_open_beside(&gltf->bundle, path, error);
 }
 
 void spr_gltf_close(spr_gltf *gltf) {
-    for (size_t i = 0; gltf->buffers && i < buffer_count(gltf); i++)
+    for (size_t i = 0; gltf->buffers && i < spr_gltf_count(gltf, "buffers"); i++)
         spr_input_close(&gltf->buffers[i]);
     free(gltf->buffers);
     spr_bundle_close(&gltf->bundle);
@@ -57,19 +53,25 @@ static spr_status decode_data_uri(const char *uri, spr_input *buffer, spr_error 
     return SPR_OK;
 }
 
-static spr_status read_beside(spr_gltf *gltf, const char *uri, spr_input *buffer,
-                              spr_error *error) {
-    if (strstr(uri, "://")) return SPR_FAIL(error, SPR_UNSUPPORTED, "only local files are read");
-    char reference[PATH_MAX + 1] = "", name[PATH_MAX];
-    for (size_t length = 0; *uri && length < PATH_MAX; length++) {
+static void undo_percent_escapes(const char *uri, char reference[PATH_MAX + 1]) {
+    size_t length = 0;
+    for (; *uri && length < PATH_MAX; length++) {
         const bool is_escape =
             *uri == '%' && isxdigit((uint8_t)uri[1]) && isxdigit((uint8_t)uri[2]);
         reference[length] = *uri;
         if (is_escape) reference[length] = (char)strtol((char[]){uri[1], uri[2], 0}, NULL, 16);
         uri += is_escape ? 3 : 1;
     }
-    SPR_TRY(spr_bundle_resolve("", reference, name, error));
-    return spr_bundle_read(&gltf->bundle, name, buffer, error);
+    reference[length] = '\0';
+}
+
+spr_status spr_gltf_read_uri(spr_gltf *gltf, const char *uri, spr_input *file, spr_error *error) {
+    if (strncmp(uri, "data:", 5) == 0) return decode_data_uri(uri, file, error);
+    if (strstr(uri, "://"))
+        return SPR_FAIL(error, SPR_UNSUPPORTED, "%.200s: only local files are read", uri);
+    char reference[PATH_MAX + 1];
+    undo_percent_escapes(uri, reference);
+    return spr_bundle_follow(&gltf->bundle, reference, file, error);
 }
 
 static spr_status find_buffer(spr_gltf *gltf, const json_t *index, spr_gltf_bytes *content,
@@ -83,25 +85,31 @@ static spr_status find_buffer(spr_gltf *gltf, const json_t *index, spr_gltf_byte
         if (buffer == gltf->buffers && content->bytes) return SPR_OK;
         return SPR_DAMAGED(error, "a buffer has no data");
     }
-    if (!buffer->bytes)
-        SPR_TRY(strncmp(uri, "data:", 5) == 0
-                    ? decode_data_uri(uri, buffer, error)
-                    : spr_blame(uri, read_beside(gltf, uri, buffer, error), error));
+    if (!buffer->bytes) SPR_TRY(spr_gltf_read_uri(gltf, uri, buffer, error));
     *content = (spr_gltf_bytes){buffer->bytes, buffer->size};
+    return SPR_OK;
+}
+
+spr_status spr_gltf_range(spr_gltf *gltf, const json_t *item, spr_gltf_bytes *range,
+                          spr_error *error) {
+    size_t offset = 0, length;
+    SPR_TRY(spr_json_optional_size(item, "byteOffset", &offset, error));
+    SPR_TRY(spr_json_size(item, "byteLength", &length, error));
+    SPR_TRY(find_buffer(gltf, json_object_get(item, "buffer"), range, error));
+    if (!spr_span_fits(offset, length, 1, range->size))
+        return SPR_DAMAGED(error, "truncated: a buffer ends before a view of it does");
+    *range = (spr_gltf_bytes){range->bytes + offset, length};
     return SPR_OK;
 }
 
 spr_status spr_gltf_view(spr_gltf *gltf, const json_t *index, spr_gltf_bytes *view, size_t *stride,
                          spr_error *error) {
     const json_t *item;
-    size_t offset = 0, length;
     SPR_TRY(spr_gltf_item(gltf, "bufferViews", index, &item, error));
-    SPR_TRY(spr_json_optional_size(item, "byteOffset", &offset, error));
-    SPR_TRY(spr_json_size(item, "byteLength", &length, error));
     if (stride) SPR_TRY(spr_json_optional_size(item, "byteStride", stride, error));
-    SPR_TRY(find_buffer(gltf, json_object_get(item, "buffer"), view, error));
-    if (!spr_span_fits(offset, length, 1, view->size))
-        return SPR_DAMAGED(error, "truncated: a buffer ends before a view of it does");
-    *view = (spr_gltf_bytes){view->bytes + offset, length};
+    const size_t number = (size_t)json_number_value(index);
+    if (!gltf->unpacked_views || !gltf->unpacked_views[number].bytes)
+        return spr_gltf_range(gltf, item, view, error);
+    *view = gltf->unpacked_views[number];
     return SPR_OK;
 }

@@ -6,20 +6,24 @@
 enum { HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8, GLB_VERSION = 2 };
 enum { GLB_MAGIC = 0x46546c67, JSON_CHUNK = 0x4e4f534a, BINARY_CHUNK = 0x004e4942 };
 
-/* Takes the next chunk off the front of `left`. */
-static spr_status take_chunk(spr_gltf_bytes *left, uint32_t *type, spr_gltf_bytes *chunk,
+typedef struct {
+    size_t offset, size;
+    uint32_t type;
+} chunk;
+
+/* Finds the chunk whose header is at `offset`, in a GLB of `size` bytes. */
+static spr_status find_chunk(const spr_input *input, size_t offset, size_t size, chunk *found,
                              spr_error *error) {
-    if (left->size < CHUNK_HEADER_SIZE ||
-        spr_load_u32(left->bytes) > left->size - CHUNK_HEADER_SIZE)
-        return SPR_DAMAGED(error, "truncated in a chunk of the GLB");
-    *type = spr_load_u32(left->bytes + 4);
-    *chunk = (spr_gltf_bytes){left->bytes + CHUNK_HEADER_SIZE, spr_load_u32(left->bytes)};
-    left->bytes += CHUNK_HEADER_SIZE + chunk->size;
-    left->size -= CHUNK_HEADER_SIZE + chunk->size;
-    return SPR_OK;
+    uint32_t header[2] = {0};
+    if (size - offset >= CHUNK_HEADER_SIZE)
+        SPR_TRY(spr_input_read(input, offset, sizeof header, header, error));
+    *found = (chunk){offset + CHUNK_HEADER_SIZE, header[0], header[1]};
+    if (spr_span_fits(found->offset, found->size, 1, size)) return SPR_OK;
+    return SPR_DAMAGED(error, "truncated in a chunk of the GLB");
 }
 
-spr_status spr_gltf_open_glb(spr_gltf *gltf, spr_input *input, const char *path, spr_error *error) {
+static spr_status find_chunks(const spr_input *input, chunk *text, chunk *second,
+                              spr_error *error) {
     uint32_t header[3];
     SPR_TRY(spr_input_read(input, 0, HEADER_SIZE, header, error));
     if (header[1] != GLB_VERSION)
@@ -27,22 +31,42 @@ spr_status spr_gltf_open_glb(spr_gltf *gltf, spr_input *input, const char *path,
     if (header[2] > input->size || header[2] < HEADER_SIZE)
         return SPR_DAMAGED(error, "truncated: the GLB has %zu of its %u bytes", input->size,
                            header[2]);
-    SPR_TRY(spr_input_load(input, error));
+    SPR_TRY(find_chunk(input, HEADER_SIZE, header[2], text, error));
+    if (text->type != JSON_CHUNK) return SPR_DAMAGED(error, "the GLB does not start with its JSON");
+    const size_t end = text->offset + text->size;
+    *second = (chunk){0};
+    return end < header[2] ? find_chunk(input, end, header[2], second, error) : SPR_OK;
+}
 
-    spr_gltf_bytes left = {input->bytes + HEADER_SIZE, header[2] - HEADER_SIZE}, text, chunk;
-    uint32_t type;
-    SPR_TRY(take_chunk(&left, &type, &text, error));
-    if (type != JSON_CHUNK) return SPR_DAMAGED(error, "the GLB does not start with its JSON");
-    if (left.size) SPR_TRY(take_chunk(&left, &type, &chunk, error));
-    if (type == BINARY_CHUNK) gltf->binary_chunk = chunk;
+static spr_status parse_chunk(const spr_input *input, chunk text, json_t **root, spr_error *error) {
+    spr_input copy;
+    spr_status status = spr_input_allocate(&copy, text.size, error);
+    if (status == SPR_OK) status = spr_input_read(input, text.offset, text.size, copy.owned, error);
     /* Some writers pad with zeros where spaces belong. */
-    while (text.size && !text.bytes[text.size - 1]) text.size--;
+    while (status == SPR_OK && copy.size && !copy.bytes[copy.size - 1]) copy.size--;
+    if (status == SPR_OK) status = spr_json_parse(&copy, root, error);
+    spr_input_close(&copy);
+    return status;
+}
 
+spr_status spr_gltf_peek_glb(const spr_input *input, json_t **root, spr_error *error) {
+    chunk text, second;
+    SPR_TRY(find_chunks(input, &text, &second, error));
+    return parse_chunk(input, text, root, error);
+}
+
+spr_status spr_gltf_open_glb(spr_gltf *gltf, spr_input *input, const char *path, spr_error *error) {
+    chunk text, second;
     json_t *root;
-    SPR_TRY(spr_json_parse(&(spr_input){.size = text.size, .bytes = text.bytes}, &root, error));
+    SPR_TRY(find_chunks(input, &text, &second, error));
+    SPR_TRY(parse_chunk(input, text, &root, error));
     const spr_status status = spr_gltf_open(gltf, root, path, error);
     json_decref(root);
-    return status;
+    SPR_TRY(status);
+    SPR_TRY(spr_input_load(input, error));
+    if (second.type == BINARY_CHUNK)
+        gltf->binary_chunk = (spr_gltf_bytes){input->bytes + second.offset, second.size};
+    return SPR_OK;
 }
 
 static size_t chunk_size(spr_gltf_bytes content) {

@@ -21,6 +21,8 @@ typedef struct spr_gltf {
     spr_gltf_bytes binary_chunk; /* of a GLB */
     spr_bundle bundle;
     spr_input *buffers; /* each loaded when first needed */
+    /* Optional, and the caller's: for each view, the bytes that stand in for it, if any. */
+    const spr_gltf_bytes *unpacked_views;
 } spr_gltf;
 
 /* `path` is where references start from, or NULL. The document keeps a reference to `root`. */
@@ -28,11 +30,27 @@ spr_status spr_gltf_open(spr_gltf *gltf, json_t *root, const char *path, spr_err
 /* `input` must outlive the document. */
 spr_status spr_gltf_open_glb(spr_gltf *gltf, spr_input *input, const char *path, spr_error *error);
 void spr_gltf_close(spr_gltf *gltf);
+/* Parses a GLB's JSON, and reads nothing else of it. The caller owns `*root`. */
+spr_status spr_gltf_peek_glb(const spr_input *input, json_t **root, spr_error *error);
+
+static inline size_t spr_gltf_count(const spr_gltf *gltf, const char *list) {
+    return json_array_size(json_object_get(gltf->root, list));
+}
+
+static inline json_t *spr_gltf_extension(const json_t *object, const char *name) {
+    return json_object_get(json_object_get(object, "extensions"), name);
+}
 
 /* The object at `index` of one of the document's lists, such as "meshes". */
 spr_status spr_gltf_item(const spr_gltf *gltf, const char *list, const json_t *index,
                          const json_t **item, spr_error *error);
 
+/* Loads a data URI, or a file beside the document. The caller closes `file` in any case. */
+spr_status spr_gltf_read_uri(spr_gltf *gltf, const char *uri, spr_input *file, spr_error *error);
+
+/* The bytes that an object's "buffer", "byteOffset" and "byteLength" name. */
+spr_status spr_gltf_range(spr_gltf *gltf, const json_t *item, spr_gltf_bytes *range,
+                          spr_error *error);
 /* The bytes of a buffer view. `stride` may be NULL, and is left alone if the view has none. */
 spr_status spr_gltf_view(spr_gltf *gltf, const json_t *index, spr_gltf_bytes *view, size_t *stride,
                          spr_error *error);
@@ -65,13 +83,27 @@ spr_status spr_gltf_accessor_open(spr_gltf *gltf, const json_t *index, spr_gltf_
 void spr_gltf_accessor_gather(const spr_gltf_accessor *accessor, size_t component, size_t first,
                               size_t end, float *array, size_t step);
 
+static inline size_t spr_gltf_element_size(const spr_gltf_accessor *accessor) {
+    return accessor->width * spr_scalar_size(accessor->type);
+}
+
+/* Writes all the elements to `packed` in their own type, and makes the accessor read them there. */
+void spr_gltf_accessor_pack(spr_gltf_accessor *accessor, uint8_t *packed);
+
 /* ---- Nodes ---- */
 
-typedef spr_status (*spr_gltf_mesh_fn)(void *user, const json_t *mesh, const spr_affine *to_world,
-                                       spr_error *error);
+typedef spr_status (*spr_gltf_place_fn)(void *user, const json_t *item, const spr_affine *to_world,
+                                        spr_error *error);
+
+/* Scales, turns by the quaternion x y z w, then moves. */
+spr_affine spr_gltf_transform(const double translation[3], const double xyzw[4],
+                              const double scale[3]);
 
 /* Visits each node of the default scene that has a mesh, depth first. */
-spr_status spr_gltf_place_meshes(const spr_gltf *gltf, spr_gltf_mesh_fn place, void *user,
+spr_status spr_gltf_place_nodes(const spr_gltf *gltf, spr_gltf_place_fn place, void *user,
+                                spr_error *error);
+/* The same, but the item is the node's mesh. */
+spr_status spr_gltf_place_meshes(const spr_gltf *gltf, spr_gltf_place_fn place, void *user,
                                  spr_error *error);
 
 #endif

@@ -40,6 +40,19 @@ static spr_status slide_window(spr_ply_cursor *cursor, spr_error *error) {
     return spr_input_read(cursor->ply->input, cursor->offset, size, cursor->window, error);
 }
 
+/* Sets `*items` to where the list's items go, or to NULL if they are not wanted. */
+static spr_status begin_list(const spr_ply_cursor *cursor, const spr_ply_property *list,
+                             double length, double **items, spr_error *error) {
+    *items = NULL;
+    if (length < 0) return SPR_DAMAGED(error, "a list has a negative length");
+    if (!cursor->kept || cursor->kept->property != list) return SPR_OK;
+    if (length > SPR_MAX_PLY_LIST_LENGTH)
+        return SPR_FAIL(error, SPR_OVER_LIMIT, "a list of over %d items", SPR_MAX_PLY_LIST_LENGTH);
+    cursor->kept->length = (size_t)length;
+    *items = cursor->kept->items;
+    return SPR_OK;
+}
+
 /* ---- Binary rows ---- */
 
 static spr_status take_scalar(spr_ply_cursor *cursor, spr_scalar type, uint8_t *to,
@@ -54,15 +67,20 @@ static spr_status take_scalar(spr_ply_cursor *cursor, spr_scalar type, uint8_t *
     return SPR_OK;
 }
 
-static spr_status skip_list(spr_ply_cursor *cursor, const spr_ply_property *list,
+static spr_status take_list(spr_ply_cursor *cursor, const spr_ply_property *list,
                             spr_error *error) {
     uint8_t stored[sizeof(double)] = {0};
     SPR_TRY(take_scalar(cursor, list->length_type, stored, error));
     const double length = spr_scalar_load(list->length_type, stored);
-    if (length < 0) return SPR_DAMAGED(error, "a list has a negative length");
+    double *items;
+    SPR_TRY(begin_list(cursor, list, length, &items, error));
     const size_t size = (size_t)length * spr_scalar_size(list->type);
     if (bytes_left(cursor) < size) return truncated(error);
-    cursor->offset += size;
+    if (!items) cursor->offset += size;
+    for (size_t i = 0; items && i < (size_t)length; i++) {
+        SPR_TRY(take_scalar(cursor, list->type, stored, error));
+        items[i] = spr_scalar_load(list->type, stored);
+    }
     return SPR_OK;
 }
 
@@ -71,7 +89,7 @@ static spr_status pack_binary_row(spr_ply_cursor *cursor, const spr_ply_element 
     for (size_t i = 0; i < element->property_count; i++) {
         const spr_ply_property *property = &element->properties[i];
         SPR_TRY(property->is_list
-                    ? skip_list(cursor, property, error)
+                    ? take_list(cursor, property, error)
                     : take_scalar(cursor, property->type, row + property->offset, error));
     }
     return SPR_OK;
@@ -93,6 +111,12 @@ static spr_status take_line(spr_ply_cursor *cursor, char **line, spr_error *erro
     const size_t length = end ? (size_t)(end - *line) : bytes_left(cursor);
     (*line)[length] = '\0';
     cursor->offset += length + (end != NULL);
+    return SPR_OK;
+}
+
+static spr_status take_text_row(spr_ply_cursor *cursor, char **line, spr_error *error) {
+    do SPR_TRY(take_line(cursor, line, error));
+    while (!(*line)[strspn(*line, blanks)]);
     return SPR_OK;
 }
 
@@ -123,20 +147,29 @@ static void store(spr_scalar type, double number, uint8_t *to) {
 static spr_status pack_text_row(spr_ply_cursor *cursor, const spr_ply_element *element,
                                 uint8_t *row, spr_error *error) {
     char *line;
-    do SPR_TRY(take_line(cursor, &line, error));
-    while (!line[strspn(line, blanks)]);
-
+    SPR_TRY(take_text_row(cursor, &line, error));
     for (size_t i = 0; i < element->property_count; i++) {
         const spr_ply_property *property = &element->properties[i];
-        double length = 1, number;
-        if (property->is_list)
+        double length = 1, number, *items = NULL;
+        if (property->is_list) {
             SPR_TRY(parse_number(cursor, &line, property->length_type, &length, error));
+            SPR_TRY(begin_list(cursor, property, length, &items, error));
+        }
         for (int64_t item = 0; item < (int64_t)length; item++) {
             SPR_TRY(parse_number(cursor, &line, property->type, &number, error));
             if (!property->is_list) store(property->type, number, row + property->offset);
+            if (items) items[item] = number;
         }
     }
     return line[strspn(line, blanks)] ? SPR_DAMAGED(error, "too many values") : SPR_OK;
+}
+
+spr_status spr_ply_blame_row(const spr_ply_element *element, size_t index, spr_status status,
+                             spr_error *error) {
+    if (status != SPR_OK && error)
+        spr_fail(error, status, "%s in %.40s row %zu of %zu", error->message, element->name,
+                 index + 1, element->count);
+    return status;
 }
 
 spr_status spr_ply_cursor_next(spr_ply_cursor *cursor, const spr_ply_element *element, size_t index,
@@ -144,8 +177,13 @@ spr_status spr_ply_cursor_next(spr_ply_cursor *cursor, const spr_ply_element *el
     const spr_status status = cursor->ply->encoding == SPR_PLY_ASCII
                                   ? pack_text_row(cursor, element, row, error)
                                   : pack_binary_row(cursor, element, row, error);
-    if (status != SPR_OK && error)
-        spr_fail(error, status, "%s in %.40s row %zu of %zu", error->message, element->name,
-                 index + 1, element->count);
-    return status;
+    return spr_ply_blame_row(element, index, status, error);
+}
+
+spr_status spr_ply_cursor_skip(spr_ply_cursor *cursor, const spr_ply_element *element, size_t index,
+                               uint8_t *scratch, spr_error *error) {
+    char *line;
+    if (cursor->ply->encoding != SPR_PLY_ASCII)
+        return spr_ply_cursor_next(cursor, element, index, scratch, error);
+    return spr_ply_blame_row(element, index, take_text_row(cursor, &line, error), error);
 }

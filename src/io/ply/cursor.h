@@ -12,6 +12,7 @@ typedef struct spr_ply_cursor {
     char *window;  /* holds the input from window_start to window_end */
     size_t window_start, window_end;
     locale_t c_locale;
+    spr_ply_list *kept; /* optional: takes each row's items of its property */
 } spr_ply_cursor;
 
 /* Starts at the first row. The caller closes the cursor, even after a failure. */
@@ -21,5 +22,9 @@ void spr_ply_cursor_close(spr_ply_cursor *cursor);
 /* Packs the next row, which is number `index` of `element`. */
 spr_status spr_ply_cursor_next(spr_ply_cursor *cursor, const spr_ply_element *element, size_t index,
                                uint8_t *row, spr_error *error);
+
+/* Steps over the next row. A row of text is not parsed. */
+spr_status spr_ply_cursor_skip(spr_ply_cursor *cursor, const spr_ply_element *element, size_t index,
+                               uint8_t *scratch, spr_error *error);
 
 #endif

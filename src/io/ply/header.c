@@ -158,10 +158,19 @@ const spr_ply_element *spr_ply_find_element(const spr_ply *ply, const char *name
     return NULL;
 }
 
-const spr_ply_property *spr_ply_find_scalar(const spr_ply_element *element, const char *name) {
+static const spr_ply_property *find_property(const spr_ply_element *element, const char *name,
+                                             bool is_list) {
     for (size_t i = 0; i < element->property_count; i++) {
         const spr_ply_property *property = &element->properties[i];
-        if (!property->is_list && is(property->name, name)) return property;
+        if (property->is_list == is_list && is(property->name, name)) return property;
     }
     return NULL;
+}
+
+const spr_ply_property *spr_ply_find_scalar(const spr_ply_element *element, const char *name) {
+    return find_property(element, name, false);
+}
+
+const spr_ply_property *spr_ply_find_list(const spr_ply_element *element, const char *name) {
+    return find_property(element, name, true);
 }

@@ -48,6 +48,7 @@ spr_status spr_ply_open(const spr_input *input, spr_ply **ply, spr_error *error)
 /* These return NULL for a name that is absent. */
 const spr_ply_element *spr_ply_find_element(const spr_ply *ply, const char *name);
 const spr_ply_property *spr_ply_find_scalar(const spr_ply_element *element, const char *name);
+const spr_ply_property *spr_ply_find_list(const spr_ply_element *element, const char *name);
 
 /* A few consecutive rows, packed and little-endian whatever the file's encoding. */
 typedef struct spr_ply_rows {
@@ -62,6 +63,29 @@ typedef void (*spr_ply_rows_fn)(void *user, const spr_ply_rows *rows);
  * in any order, on several threads at once. */
 spr_status spr_ply_read(const spr_ply *ply, const spr_ply_element *element, int threads,
                         spr_ply_rows_fn take, void *user, spr_error *error);
+
+/* The same for a little-endian element with lists, on the guess that each row takes `row_size`
+ * bytes. Rows come as stored, lists included, and `take` must check the guess. */
+spr_status spr_ply_read_stored(const spr_ply *ply, const spr_ply_element *element, size_t row_size,
+                               int threads, spr_ply_rows_fn take, void *user, spr_error *error);
+
+/* One row's items of a list property. */
+typedef struct spr_ply_list {
+    const spr_ply_property *property;
+    size_t length;
+    double items[SPR_MAX_PLY_LIST_LENGTH];
+} spr_ply_list;
+
+typedef spr_status (*spr_ply_list_fn)(void *user, const spr_ply_list *list, spr_error *error);
+
+/* Hands each row's list to `take`, in order. `list` comes with its property set. */
+spr_status spr_ply_read_lists(const spr_ply *ply, const spr_ply_element *element,
+                              spr_ply_list *list, spr_ply_list_fn take, void *user,
+                              spr_error *error);
+
+/* Puts the row's place after the message of a failure, and returns `status`. */
+spr_status spr_ply_blame_row(const spr_ply_element *element, size_t index, spr_status status,
+                             spr_error *error);
 
 /* Writes row i's `property` to array[i * step], where i counts from the element's first row. */
 static inline void spr_ply_gather(const spr_ply_rows *rows, const spr_ply_property *property,

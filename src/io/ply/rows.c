@@ -12,7 +12,10 @@ typedef struct {
     const spr_input *input;
     const spr_ply_element *element;
     spr_ply_rows_fn take;
+    spr_ply_list *list;
+    spr_ply_list_fn take_list;
     void *user;
+    int threads;
     size_t start; /* of the element in the input */
 } reading;
 
@@ -42,27 +45,43 @@ static spr_status read_stored_blocks(void *user, size_t task, spr_error *error) 
     return status;
 }
 
-/* With no `take`, this only steps over the element. */
-static spr_status walk(spr_ply_cursor *cursor, const reading *job, uint8_t *block,
-                       spr_error *error) {
+static spr_status walk_blocks(spr_ply_cursor *cursor, const reading *job, uint8_t *block,
+                              spr_error *error) {
     const spr_ply_element *element = job->element;
     for (size_t first = 0; first < element->count; first += rows_per_block(element)) {
         const spr_ply_rows rows = block_at(element, first, block);
         for (size_t i = 0; i < rows.count; i++)
             SPR_TRY(
                 spr_ply_cursor_next(cursor, element, first + i, block + i * rows.row_size, error));
-        if (job->take) job->take(job->user, &rows);
+        job->take(job->user, &rows);
     }
     return SPR_OK;
 }
 
-static spr_status pass(spr_ply_cursor *cursor, reading job, int threads, uint8_t *block,
-                       spr_error *error) {
+static spr_status walk_lists(spr_ply_cursor *cursor, const reading *job, uint8_t *row,
+                             spr_error *error) {
+    cursor->kept = job->list;
+    for (size_t i = 0; i < job->element->count; i++) {
+        SPR_TRY(spr_ply_cursor_next(cursor, job->element, i, row, error));
+        const spr_status status = job->take_list(job->user, job->list, error);
+        if (status != SPR_OK) return spr_ply_blame_row(job->element, i, status, error);
+    }
+    return SPR_OK;
+}
+
+/* With nothing to take the rows, this only steps over the element. */
+static spr_status pass(spr_ply_cursor *cursor, reading job, uint8_t *block, spr_error *error) {
     const spr_ply_element *element = job.element;
     if (element->property_count == 0) return SPR_OK;
-    if (cursor->ply->encoding != SPR_PLY_LITTLE_ENDIAN || element->has_lists)
-        return walk(cursor, &job, block, error);
+    if (job.list) return walk_lists(cursor, &job, block, error);
+    if (cursor->ply->encoding != SPR_PLY_LITTLE_ENDIAN || element->has_lists) {
+        if (job.take) return walk_blocks(cursor, &job, block, error);
+        for (size_t i = 0; i < element->count; i++)
+            SPR_TRY(spr_ply_cursor_skip(cursor, element, i, block, error));
+        return SPR_OK;
+    }
 
+    job.input = cursor->ply->input;
     job.start = cursor->offset;
     if (!spr_span_fits(job.start, element->count, element->row_size, job.input->size))
         return SPR_DAMAGED(error, "truncated in the %.40s rows", element->name);
@@ -70,20 +89,41 @@ static spr_status pass(spr_ply_cursor *cursor, reading job, int threads, uint8_t
     if (!job.take) return SPR_OK;
     const size_t rows_per_task = BLOCKS_PER_TASK * rows_per_block(element);
     const size_t tasks = (element->count + rows_per_task - 1) / rows_per_task;
-    return spr_parallel_try(threads, tasks, read_stored_blocks, &job, error);
+    return spr_parallel_try(job.threads, tasks, read_stored_blocks, &job, error);
 }
 
-spr_status spr_ply_read(const spr_ply *ply, const spr_ply_element *element, int threads,
-                        spr_ply_rows_fn take, void *user, spr_error *error) {
+/* Does the job on the rows that start where those of `element` do. */
+static spr_status read_at(const spr_ply *ply, const spr_ply_element *element, reading job,
+                          spr_error *error) {
     spr_ply_cursor cursor;
     spr_status status = spr_ply_cursor_open(&cursor, ply, error);
     uint8_t *block = malloc(BLOCK_BYTES);
     if (!block) status = SPR_OUT_OF_MEMORY(error);
-    for (const spr_ply_element *next = ply->elements; next <= element && status == SPR_OK; next++) {
-        const reading job = {ply->input, next, next == element ? take : NULL, user, 0};
-        status = pass(&cursor, job, threads, block, error);
-    }
+    for (const spr_ply_element *next = ply->elements; next <= element && status == SPR_OK; next++)
+        status = pass(&cursor, next == element ? job : (reading){.element = next}, block, error);
     free(block);
     spr_ply_cursor_close(&cursor);
     return status;
+}
+
+spr_status spr_ply_read(const spr_ply *ply, const spr_ply_element *element, int threads,
+                        spr_ply_rows_fn take, void *user, spr_error *error) {
+    const reading job = {.element = element, .take = take, .user = user, .threads = threads};
+    return read_at(ply, element, job, error);
+}
+
+spr_status spr_ply_read_stored(const spr_ply *ply, const spr_ply_element *element, size_t row_size,
+                               int threads, spr_ply_rows_fn take, void *user, spr_error *error) {
+    spr_ply_element guess = *element;
+    guess.row_size = row_size;
+    guess.has_lists = false;
+    const reading job = {.element = &guess, .take = take, .user = user, .threads = threads};
+    return read_at(ply, element, job, error);
+}
+
+spr_status spr_ply_read_lists(const spr_ply *ply, const spr_ply_element *element,
+                              spr_ply_list *list, spr_ply_list_fn take, void *user,
+                              spr_error *error) {
+    const reading job = {.element = element, .list = list, .take_list = take, .user = user};
+    return read_at(ply, element, job, error);
 }

@@ -1,0 +1,103 @@
+#include "io/meshes/assimp/child.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* In memory that both processes share. The exit status would not do, since a host may reap its
+ * children itself. */
+typedef struct {
+    bool is_finished;
+    spr_error error;
+} outcome;
+
+/* ---- In the child ---- */
+
+static void lower_limit(int resource, rlim_t most) {
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur <= most) return;
+    limit.rlim_cur = most;
+    setrlimit(resource, &limit);
+}
+
+static void limit_memory(size_t more_bytes) {
+    FILE *usage = fopen("/proc/self/statm", "re");
+    if (!usage) return;
+    char pages[32];
+    if (fgets(pages, sizeof pages, usage))
+        lower_limit(RLIMIT_AS, strtoull(pages, NULL, 10) * (size_t)getpagesize() + more_bytes);
+    fclose(usage);
+}
+
+/* None of the host's handlers may run here. Faults and limits kill, and the rest is held back. */
+static void forget_signal_handlers(void) {
+    static const int fatal[] = {SIGSEGV, SIGBUS,  SIGFPE,  SIGILL,
+                                SIGABRT, SIGTRAP, SIGXCPU, SIGALRM};
+    sigset_t held;
+    sigfillset(&held);
+    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
+        signal(fatal[i], SIG_DFL);
+        sigdelset(&held, fatal[i]);
+    }
+    sigprocmask(SIG_SETMASK, &held, NULL);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+static _Noreturn void serve(const spr_child *child, int descriptor, outcome *result) {
+    enum { WAITING_RATIO = 20 };
+    forget_signal_handlers();
+    prctl(PR_SET_DUMPABLE, 0);
+    if (descriptor != STDERR_FILENO) close(STDERR_FILENO);
+    limit_memory(child->most_bytes);
+    lower_limit(RLIMIT_CPU, child->most_seconds);
+    /* A lock that another of the host's threads held at the fork would never be let go. */
+    alarm(WAITING_RATIO * child->most_seconds);
+
+    FILE *output = fdopen(descriptor, "w");
+    spr_status status = output ? child->task(child->user, output, &result->error)
+                               : spr_system_failure(&result->error);
+    if (status == SPR_OK && (fflush(output) != 0 || ferror(output)))
+        status = spr_system_failure(&result->error);
+    result->error.status = status;
+    result->is_finished = true;
+    _exit(0);
+}
+
+/* ---- In the host ---- */
+
+static spr_status run(const spr_child *child, int descriptor, outcome *result, spr_error *error) {
+    const pid_t process = fork();
+    if (process < 0) return spr_blame("cannot start a process", spr_system_failure(error), error);
+    if (process == 0) serve(child, descriptor, result);
+    int end = 0;
+    while (waitpid(process, &end, 0) < 0 && errno == EINTR) continue;
+
+    if (result->is_finished && result->error.status == SPR_OK) return SPR_OK;
+    if (result->is_finished)
+        return SPR_FAIL(error, result->error.status, "%.900s", result->error.message);
+    if (WIFSIGNALED(end) && (WTERMSIG(end) == SIGXCPU || WTERMSIG(end) == SIGALRM))
+        return SPR_FAIL(error, SPR_OVER_LIMIT, "%s took over %u seconds on it", child->name,
+                        child->most_seconds);
+    return SPR_DAMAGED(error, "%s crashed on it; it is probably damaged", child->name);
+}
+
+spr_status spr_child_run(const spr_child *child, spr_input *output, spr_error *error) {
+    *output = (spr_input){.descriptor = memfd_create(child->name, MFD_CLOEXEC)};
+    if (output->descriptor < 0) return spr_system_failure(error);
+    output->is_open = true;
+    outcome *result =
+        mmap(NULL, sizeof *result, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (result == MAP_FAILED) return spr_system_failure(error);
+    const spr_status status = run(child, output->descriptor, result, error);
+    munmap(result, sizeof *result);
+    SPR_TRY(status);
+    const off_t size = lseek(output->descriptor, 0, SEEK_END);
+    if (size < 0) return spr_system_failure(error);
+    output->size = (size_t)size;
+    return spr_input_load(output, error);
+}

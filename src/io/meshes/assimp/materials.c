@@ -1,0 +1,178 @@
+/* assimp's materials, which are mostly Phong's, as the nearest of glTF's. */
+#include "io/meshes/assimp/import.h"
+#include "io/meshes/gltf_model.h"
+#include "io/meshes/locate.h"
+
+/* ---- Textures ---- */
+
+typedef struct {
+    struct aiString path;
+    unsigned set;
+    enum aiTextureMapMode wrap[3];
+} texture_use;
+
+/* A reference is "*" and a number, or the name of the file that was embedded. */
+static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *path) {
+    for (unsigned i = 0; i < scene->mNumTextures; i++) {
+        char number[16];
+        snprintf(number, sizeof number, "*%u", i);
+        const char *name = spr_last_name(scene->mTextures[i]->mFilename.data);
+        if (strcmp(path, number) == 0 || strcmp(spr_last_name(path), name) == 0)
+            return scene->mTextures[i];
+    }
+    return NULL;
+}
+
+static json_t *uri_of(const char *name) {
+    char uri[3 * PATH_MAX], *next = uri;
+    for (const uint8_t *byte = (const uint8_t *)name; *byte; byte++)
+        next += sprintf(next, "%%%02x", *byte);
+    return json_stringn(uri, (size_t)(next - uri));
+}
+
+static json_t *translate_image(spr_import *import, const char *path) {
+    const struct aiTexture *embedded = find_embedded(import->scene, path);
+    /* With no height, the width is the size of an image file. */
+    if (embedded && embedded->mHeight == 0)
+        return json_pack("{s:o, s:I}", "name", spr_import_text(embedded->mFilename.data),
+                         "bufferView",
+                         spr_import_add_view(import, embedded->pcData, embedded->mWidth, 0));
+    char name[PATH_MAX];
+    spr_locate_reference(&import->bundle, path, name);
+    return json_pack("{s:o, s:o}", "name", spr_import_text(name), "uri", uri_of(name));
+}
+
+static int translate_wrap(enum aiTextureMapMode wrap) {
+    if (wrap == aiTextureMapMode_Wrap) return SPR_GLTF_REPEAT;
+    return wrap == aiTextureMapMode_Mirror ? SPR_GLTF_MIRROR : SPR_GLTF_CLAMP;
+}
+
+static bool find_texture(const spr_import *import, const struct aiMaterial *material,
+                         enum aiTextureType type, texture_use *use) {
+    *use = (texture_use){0};
+    return import->assimp.material_texture(material, type, 0, &use->path, NULL, &use->set, NULL,
+                                           NULL, use->wrap, NULL) == aiReturn_SUCCESS &&
+           use->path.length > 0;
+}
+
+/* FBX and DAE can tile and shift a texture. assimp has flipped the shift, but not for the tiling.
+ */
+static json_t *translate_tiling(const spr_import *import, const struct aiMaterial *material,
+                                enum aiTextureType type) {
+    enum { SHIFT_U, SHIFT_V, SCALE_U, SCALE_V, COUNT };
+    float values[COUNT] = {0, 0, 1, 1};
+    import->assimp.material_floats(material, _AI_MATKEY_UVTRANSFORM_BASE, type, 0, values,
+                                   &(unsigned){COUNT});
+    values[SHIFT_V] += 1 - values[SCALE_V];
+    for (int i = 0; i < COUNT; i++)
+        if (!isfinite(values[i])) return json_object();
+    return json_pack("{s:{s:o, s:o}}", SPR_GLTF_TEXTURE_TRANSFORM, "offset",
+                     spr_json_floats(values + SHIFT_U, 2), "scale",
+                     spr_json_floats(values + SCALE_U, 2));
+}
+
+/* Sets `key` of `*owner` if the material has such a texture, and tells whether it has. */
+static bool set_texture(spr_import *import, const struct aiMaterial *material,
+                        enum aiTextureType type, json_t **owner, const char *key) {
+    texture_use use;
+    if (!find_texture(import, material, type, &use)) return false;
+    json_t *image = json_object_get(import->image_numbers, use.path.data);
+    if (!image) {
+        image =
+            json_integer(spr_import_add(&import->images, translate_image(import, use.path.data)));
+        json_object_set_nocheck(import->image_numbers, use.path.data, image);
+    }
+    json_t *sampler = json_pack("{s:i, s:i}", "wrapS", translate_wrap(use.wrap[0]), "wrapT",
+                                translate_wrap(use.wrap[1]));
+    json_t *texture = json_pack("{s:O, s:I}", "source", image, "sampler",
+                                spr_import_add(&import->samplers, sampler));
+    spr_json_set(owner, key,
+                 json_pack("{s:I, s:I, s:o}", "index", spr_import_add(&import->textures, texture),
+                           "texCoord", (json_int_t)use.set, "extensions",
+                           translate_tiling(import, material, type)));
+    return true;
+}
+
+/* glTF keeps opacity in the colour texture's alpha, so a map of its own has no place. */
+static bool is_cut_out(spr_import *import, const struct aiMaterial *material) {
+    texture_use opacity, color;
+    if (!find_texture(import, material, aiTextureType_OPACITY, &opacity)) return false;
+    if (!find_texture(import, material, aiTextureType_DIFFUSE, &color) ||
+        strcmp(opacity.path.data, color.path.data) != 0) {
+        spr_error warning;
+        spr_fail(&warning, SPR_OK,
+                 "a texture is left out: %.400s: opacity is read only from the "
+                 "colour texture's alpha",
+                 opacity.path.data);
+        spr_json_append(&import->warnings, spr_import_text(warning.message));
+    }
+    return true;
+}
+
+/* ---- Materials ---- */
+
+/* Leaves `values` alone where the material has no finite ones. The key is one of assimp's macros,
+ * which stand for three arguments. */
+static void get(const spr_import *import, const struct aiMaterial *material, const char *key,
+                unsigned type, unsigned index, unsigned count, float *values) {
+    float found[3];
+    if (import->assimp.material_floats(material, key, type, index, found, &count) !=
+        aiReturn_SUCCESS)
+        return;
+    for (unsigned i = 0; i < count; i++)
+        if (isfinite(found[i])) values[i] = found[i];
+}
+
+static float roughness_of(const spr_import *import, const struct aiMaterial *material) {
+    float exponent = 0;
+    get(import, material, AI_MATKEY_SHININESS, 1, &exponent);
+    /* A Blinn-Phong lobe is as wide as one of microfacets whose alpha, the square of roughness,
+     * is sqrt(2 / (exponent + 2)). */
+    float roughness = powf(2 / (fmaxf(exponent, 0) + 2), 0.25f);
+    get(import, material, AI_MATKEY_ROUGHNESS_FACTOR, 1, &roughness);
+    return roughness;
+}
+
+static json_t *translate_material(spr_import *import, const struct aiMaterial *material) {
+    float color[4] = {1, 1, 1, 1}, emissive[3] = {0}, highlight[3] = {0}, metallic = 0;
+    struct aiString name = {0};
+    json_t *item = json_object(), *pbr = json_object();
+    import->assimp.material_text(material, AI_MATKEY_NAME, &name);
+    /* A texture replaces its colour, beside which exporters leave grey or black. */
+    if (!set_texture(import, material, aiTextureType_DIFFUSE, &pbr, "baseColorTexture") &&
+        !set_texture(import, material, aiTextureType_BASE_COLOR, &pbr, "baseColorTexture"))
+        get(import, material, AI_MATKEY_COLOR_DIFFUSE, 3, color);
+    get(import, material, AI_MATKEY_COLOR_EMISSIVE, 3, emissive);
+    if (set_texture(import, material, aiTextureType_EMISSIVE, &item, "emissiveTexture") &&
+        emissive[0] + emissive[1] + emissive[2] == 0)
+        emissive[0] = emissive[1] = emissive[2] = 1;
+    set_texture(import, material, aiTextureType_NORMALS, &item, "normalTexture");
+    get(import, material, AI_MATKEY_OPACITY, 1, &color[3]);
+    get(import, material, AI_MATKEY_METALLIC_FACTOR, 1, &metallic);
+    get(import, material, AI_MATKEY_COLOR_SPECULAR, 3, highlight);
+
+    const float roughness = roughness_of(import, material);
+    const bool is_matte = roughness >= 1 && highlight[0] + highlight[1] + highlight[2] == 0;
+    const char *alpha_mode = is_cut_out(import, material) ? "MASK" : "OPAQUE";
+    spr_json_set(&pbr, "baseColorFactor", spr_json_floats(color, 4));
+    spr_json_set(&pbr, "metallicFactor", json_real(metallic));
+    spr_json_set(&pbr, "roughnessFactor", json_real(roughness));
+    spr_json_set(&item, "name", spr_import_text(name.data));
+    spr_json_set(&item, "pbrMetallicRoughness", pbr);
+    spr_json_set(&item, "emissiveFactor", spr_json_floats(emissive, 3));
+    spr_json_set(&item, "alphaMode", json_string(color[3] < 1 ? "BLEND" : alpha_mode));
+    spr_json_set(&item, "doubleSided", json_true());
+    spr_json_set(&item, "extensions",
+                 json_pack("{s:{s:i}}", SPR_GLTF_SPECULAR, "specularFactor", !is_matte));
+    return item;
+}
+
+void spr_import_materials(spr_import *import, json_t **root) {
+    json_t *materials = json_array();
+    for (size_t i = 0; i < import->scene->mNumMaterials; i++)
+        spr_json_append(&materials, translate_material(import, import->scene->mMaterials[i]));
+    spr_json_set(root, "materials", materials);
+    spr_json_set(root, "textures", import->textures);
+    spr_json_set(root, "samplers", import->samplers);
+    spr_json_set(root, "images", import->images);
+}

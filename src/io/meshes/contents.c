@@ -1,0 +1,60 @@
+/* Tells whether a file holds splats, meshes or both, without reading its bulk. */
+#include "io/meshes/formats.h"
+#include "io/splats/gltf_primitive.h"
+
+#include <stdlib.h>
+
+static spr_status note_mesh(void *user, const json_t *mesh, const spr_affine *to_world,
+                            spr_error *error) {
+    (void)error;
+    spr_contents *contents = user;
+    if (spr_affine_is_flat(to_world)) return SPR_OK;
+    json_t *primitives = json_object_get(mesh, "primitives");
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        contents->has_splats |= spr_gltf_holds_splats(json_array_get(primitives, i));
+        contents->has_meshes |= spr_gltf_holds_triangles(json_array_get(primitives, i));
+    }
+    json_array_clear(primitives); /* once is enough, however many nodes place them */
+    return SPR_OK;
+}
+
+static spr_contents look_in_gltf(spr_input *input, spr_mesh_format format) {
+    spr_contents contents = {0};
+    spr_gltf gltf = {0};
+    spr_status status = format == SPR_MESH_GLB ? spr_gltf_peek_glb(input, &gltf.root, NULL)
+                                               : spr_json_parse(input, &gltf.root, NULL);
+    if (status == SPR_OK) status = spr_gltf_place_meshes(&gltf, note_mesh, &contents, NULL);
+    /* The mesh loader is the one to say that there are only lines or points. */
+    if (status == SPR_OK && !contents.has_splats) contents.has_meshes = true;
+    spr_gltf_close(&gltf);
+    return contents;
+}
+
+static spr_contents look_in_ply(const spr_input *input) {
+    spr_ply *ply;
+    const bool has_faces = spr_ply_open(input, &ply, NULL) == SPR_OK && spr_ply_holds_faces(ply);
+    const spr_ply_element *vertices = has_faces ? spr_ply_find_element(ply, "vertex") : NULL;
+    /* Some trainers save the mesh that their splats are bound to. The splats are the picture. */
+    const bool has_splats = vertices && spr_ply_find_scalar(vertices, "rot_0");
+    free(ply);
+    return (spr_contents){.has_meshes = has_faces && !has_splats};
+}
+
+spr_contents spr_file_contents(const char *path) {
+    spr_contents contents = {0};
+    spr_input input = {0};
+    if (path && spr_input_open(&input, path, NULL) == SPR_OK) {
+        spr_mesh_format format;
+        if (spr_recognise_mesh_file(&input, path, &format, NULL) != SPR_OK)
+            contents.has_meshes = spr_has_mesh_extension(path, &format);
+        else if (format == SPR_MESH_GLB || format == SPR_MESH_GLTF)
+            contents = look_in_gltf(&input, format);
+        else if (format == SPR_MESH_PLY)
+            contents = look_in_ply(&input);
+        else
+            contents.has_meshes = true;
+    }
+    spr_input_close(&input);
+    contents.has_splats |= !contents.has_meshes;
+    return contents;
+}

@@ -1,0 +1,57 @@
+#include "io/meshes/locate.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <strings.h>
+#include <unistd.h>
+
+static const char slashes[] = "/\\";
+
+const char *spr_last_name(const char *path) {
+    for (const char *slash; (slash = strpbrk(path, slashes));) path = slash + 1;
+    return path;
+}
+
+/* Respells the last name in `path`, which starts at `name`, in the case that its folder has. */
+static bool match_case(char *path, char *name) {
+    if (access(path, F_OK) == 0) return true;
+    name[-1] = '\0';
+    DIR *folder = opendir(path);
+    name[-1] = '/';
+    if (!folder) return false;
+    const struct dirent *entry;
+    do entry = readdir(folder);
+    while (entry && strcasecmp(entry->d_name, name) != 0);
+    const bool is_found = entry != NULL;
+    if (is_found) memcpy(name, entry->d_name, strlen(name));
+    closedir(folder);
+    return is_found;
+}
+
+static bool find_in(const spr_bundle *bundle, const char *reference, char name[PATH_MAX]) {
+    char path[PATH_MAX];
+    if (spr_bundle_resolve("", reference, name, NULL) != SPR_OK ||
+        snprintf(path, sizeof path, "%s/%s", bundle->folder, name) >= PATH_MAX)
+        return false;
+    char *const inside = path + strlen(bundle->folder) + 1;
+    for (char *next = inside;;) {
+        char *slash = strchr(next, '/');
+        if (slash) *slash = '\0';
+        if (!match_case(path, next)) return false;
+        if (!slash) break;
+        *slash = '/';
+        next = slash + 1;
+    }
+    memcpy(name, inside, strlen(inside));
+    return true;
+}
+
+void spr_locate_reference(const spr_bundle *bundle, const char *reference, char name[PATH_MAX]) {
+    for (const char *tail = reference; *tail; tail += strspn(tail, slashes)) {
+        if (find_in(bundle, tail, name)) return;
+        tail += strcspn(tail, slashes);
+    }
+    char usual[PATH_MAX];
+    snprintf(usual, sizeof usual, "textures/%s", spr_last_name(reference));
+    if (!find_in(bundle, usual, name)) snprintf(name, PATH_MAX, "%s", reference);
+}

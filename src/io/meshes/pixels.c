@@ -1,0 +1,154 @@
+#include "io/meshes/pixels.h"
+
+#include "io/input_limits.h"
+
+#include <png.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <webp/decode.h>
+
+#include <jpeglib.h> /* after stdio.h */
+
+#include <jerror.h>
+
+/* libpng and libjpeg report a failure by jumping out. */
+typedef struct {
+    const spr_input *file;
+    size_t offset;
+    spr_model_image *image;
+    uint8_t *rgba;
+    spr_error *error;
+    jmp_buf escape;
+} decoding;
+
+static uint8_t *row_of(const decoding *job, size_t y) {
+    return job->rgba + 4 * y * (size_t)job->image->width;
+}
+
+/* ---- PNG ---- */
+
+static void on_png_error(png_structp png, const char *message) {
+    decoding *job = png_get_error_ptr(png);
+    spr_fail(job->error, SPR_BAD_FILE, "damaged PNG: %s", message);
+    longjmp(job->escape, 1);
+}
+
+static void on_png_warning(png_structp png, const char *message) { (void)png, (void)message; }
+
+static void feed_png(png_structp png, uint8_t *to, size_t size) {
+    decoding *job = png_get_io_ptr(png);
+    if (spr_input_read(job->file, job->offset, size, to, NULL) != SPR_OK)
+        png_error(png, "truncated");
+    job->offset += size;
+}
+
+static spr_status run_png(decoding *job, png_structp png, png_infop info) {
+    if (setjmp(job->escape)) return job->error->status;
+    png_set_read_fn(png, job, feed_png);
+    /* Text and profiles are not needed, and can be bombs. */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_read_info(png, info);
+    job->image->width = (int)png_get_image_width(png, info);
+    job->image->height = (int)png_get_image_height(png, info);
+    if (!job->rgba) return SPR_OK;
+
+    png_set_expand(png);
+    png_set_scale_16(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
+    const int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    for (int pass = 0; pass < passes; pass++)
+        for (int y = 0; y < job->image->height; y++)
+            png_read_row(png, row_of(job, (size_t)y), NULL);
+    return SPR_OK;
+}
+
+static spr_status decode_png(decoding *job) {
+    png_structp png =
+        png_create_read_struct(PNG_LIBPNG_VER_STRING, job, on_png_error, on_png_warning);
+    png_infop info = png_create_info_struct(png);
+    const spr_status status = info ? run_png(job, png, info) : SPR_OUT_OF_MEMORY(job->error);
+    png_destroy_read_struct(&png, &info, NULL);
+    return status;
+}
+
+/* ---- JPEG ---- */
+
+static void on_jpeg_error(j_common_ptr jpeg) {
+    decoding *job = jpeg->client_data;
+    char message[JMSG_LENGTH_MAX];
+    jpeg->err->format_message(jpeg, message);
+    spr_fail(job->error, jpeg->err->msg_code == JERR_OUT_OF_MEMORY ? SPR_NO_MEMORY : SPR_BAD_FILE,
+             "unreadable JPEG: %s", message);
+    longjmp(job->escape, 1);
+}
+
+/* To libjpeg a file cut short is only a warning, after which it fills in grey. */
+static void on_jpeg_message(j_common_ptr jpeg, int level) {
+    if (level < 0 && jpeg->err->msg_code == JWRN_JPEG_EOF) on_jpeg_error(jpeg);
+}
+
+/* Each scan of a progressive JPEG takes a few bytes, and a pass over all the pixels. */
+static void count_jpeg_scans(j_common_ptr jpeg) {
+    decoding *job = jpeg->client_data;
+    if (((j_decompress_ptr)jpeg)->input_scan_number <= SPR_MAX_JPEG_SCANS) return;
+    spr_fail(job->error, SPR_OVER_LIMIT, "a JPEG of over %d scans", SPR_MAX_JPEG_SCANS);
+    longjmp(job->escape, 1);
+}
+
+static spr_status run_jpeg(decoding *job, j_decompress_ptr jpeg, struct jpeg_progress_mgr *watch) {
+    if (setjmp(job->escape)) return job->error->status;
+    jpeg_create_decompress(jpeg);
+    jpeg->progress = watch;
+    jpeg_mem_src(jpeg, job->file->bytes, job->file->size);
+    jpeg_read_header(jpeg, TRUE);
+    job->image->width = (int)jpeg->image_width;
+    job->image->height = (int)jpeg->image_height;
+    if (!job->rgba) return SPR_OK;
+
+    jpeg->out_color_space = JCS_EXT_RGBA;
+    jpeg_start_decompress(jpeg);
+    while (jpeg->output_scanline < jpeg->output_height)
+        jpeg_read_scanlines(jpeg, (JSAMPROW[]){row_of(job, jpeg->output_scanline)}, 1);
+    return SPR_OK;
+}
+
+static spr_status decode_jpeg(decoding *job) {
+    struct jpeg_error_mgr errors;
+    struct jpeg_progress_mgr watch = {.progress_monitor = count_jpeg_scans};
+    struct jpeg_decompress_struct jpeg = {.err = jpeg_std_error(&errors), .client_data = job};
+    errors.error_exit = on_jpeg_error;
+    errors.emit_message = on_jpeg_message;
+    const spr_status status = run_jpeg(job, &jpeg, &watch);
+    jpeg_destroy_decompress(&jpeg);
+    return status;
+}
+
+/* ---- WebP ---- */
+
+static spr_status decode_webp(const decoding *job) {
+    const spr_input *file = job->file;
+    spr_model_image *image = job->image;
+    bool is_sound = WebPGetInfo(file->bytes, file->size, &image->width, &image->height);
+    if (is_sound && job->rgba) {
+        const int stride = 4 * image->width;
+        is_sound = WebPDecodeRGBAInto(file->bytes, file->size, job->rgba,
+                                      (size_t)stride * (size_t)image->height, stride) != NULL;
+    }
+    return is_sound ? SPR_OK : SPR_DAMAGED(job->error, "damaged WebP");
+}
+
+static bool has_signature(const spr_input *file, size_t offset, const char *signature) {
+    const size_t size = strlen(signature);
+    return file->size >= offset + size && memcmp(file->bytes + offset, signature, size) == 0;
+}
+
+spr_status spr_decode_pixels(const spr_input *file, spr_model_image *image, uint8_t *rgba,
+                             spr_error *error) {
+    decoding job = {.file = file, .image = image, .rgba = rgba, .error = error};
+    if (has_signature(file, 0, "\x89PNG")) return decode_png(&job);
+    if (has_signature(file, 0, "\xff\xd8")) return decode_jpeg(&job);
+    if (has_signature(file, 8, "WEBP")) return decode_webp(&job);
+    return SPR_FAIL(error, SPR_UNSUPPORTED, "not a PNG, JPEG or WebP image");
+}

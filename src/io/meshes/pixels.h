@@ -1,0 +1,14 @@
+/* PNG, JPEG and WebP, decoded to 8-bit RGBA. Values come as stored: glTF ignores colour profiles.
+ */
+#ifndef SPLATRAY_IO_MESHES_PIXELS_H
+#define SPLATRAY_IO_MESHES_PIXELS_H
+
+#include "io/input_file.h"
+
+#include <splatray/io/models.h>
+
+/* Sets the image's width and height. With `rgba`, which has room for those, decodes it too. */
+spr_status spr_decode_pixels(const spr_input *file, spr_model_image *image, uint8_t *rgba,
+                             spr_error *error);
+
+#endif

@@ -1,0 +1,178 @@
+/* A mesh PLY: one part, placed once. */
+#include "io/meshes/formats.h"
+#include "io/meshes/locate.h"
+#include "io/meshes/ply_faces.h"
+#include "io/meshes/textures.h"
+#include "io/meshes/vertices.h"
+#include "io/splats/ply_columns.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+/* ---- Vertices ---- */
+
+typedef struct {
+    spr_ply_column position[3], normal[3], texcoord[2], color[3];
+    float *positions, *normals, *texcoords; /* NULL where the file has none */
+    uint16_t *colors;                       /* 8 bits would band the darks, once linear */
+    uint16_t color_of_byte[256];
+} vertex_reading;
+
+static uint16_t linear_color(spr_scalar type, double stored) {
+    const float linear = spr_linear_from_srgb((float)(stored / spr_scalar_full_scale(type)));
+    return (uint16_t)lrintf(UINT16_MAX * linear);
+}
+
+static void take_colors(const vertex_reading *job, const spr_ply_rows *rows) {
+    for (int c = 0; c < 3; c++) {
+        const spr_scalar type = job->color[c]->type;
+        const uint8_t *stored = rows->bytes + job->color[c]->offset;
+        for (size_t i = rows->first; i < rows->first + rows->count; i++, stored += rows->row_size)
+            job->colors[3 * i + c] = type == SPR_U8
+                                         ? job->color_of_byte[*stored]
+                                         : linear_color(type, spr_scalar_load(type, stored));
+    }
+}
+
+static void take_vertices(void *user, const spr_ply_rows *rows) {
+    const vertex_reading *job = user;
+    spr_ply_gather_columns(rows, job->position, 3, job->positions);
+    if (job->normals) spr_ply_gather_columns(rows, job->normal, 3, job->normals);
+    if (job->colors) take_colors(job, rows);
+    if (!job->texcoords) return;
+    spr_ply_gather_columns(rows, job->texcoord, 2, job->texcoords);
+    for (size_t i = rows->first; i < rows->first + rows->count; i++)
+        job->texcoords[2 * i + 1] = 1 - job->texcoords[2 * i + 1];
+}
+
+/* Looks for the columns under each of their spellings, which end with NULL. */
+static bool find_any(const spr_ply_element *vertices, const char *const *spellings,
+                     spr_ply_column *columns) {
+    while (*spellings && !spr_ply_find_columns(vertices, *spellings, columns, NULL)) spellings++;
+    return *spellings;
+}
+
+static spr_status allocate_floats(spr_builder *builder, size_t count, int width, float **floats,
+                                  spr_vertices *vertices) {
+    SPR_TRY(spr_builder_allocate(builder, count, (size_t)width * sizeof **floats, floats));
+    *vertices = spr_float_vertices(*floats, count, width);
+    return SPR_OK;
+}
+
+static spr_status read_vertices(spr_builder *builder, const spr_ply *ply, spr_model_part *part) {
+    static const char *const texcoord_names[] = {"s t", "u v", "texture_u texture_v",
+                                                 "texture_s texture_t", NULL};
+    static const char *const color_names[] = {"red green blue", "r g b",
+                                              "diffuse_red diffuse_green diffuse_blue", NULL};
+    const spr_ply_element *vertices = spr_ply_find_element(ply, "vertex");
+    vertex_reading job = {0};
+    if (!vertices || !spr_ply_find_columns(vertices, "x y z", job.position, NULL))
+        return SPR_DAMAGED(builder->error, "the PLY has no vertices with x, y and z");
+    const size_t count = vertices->count;
+    SPR_TRY(spr_check_part_size(count, 0, builder->error));
+    SPR_TRY(allocate_floats(builder, count, 3, &job.positions, &part->positions));
+    if (spr_ply_find_columns(vertices, "nx ny nz", job.normal, NULL))
+        SPR_TRY(allocate_floats(builder, count, 3, &job.normals, &part->normals));
+    if (find_any(vertices, texcoord_names, job.texcoord))
+        SPR_TRY(allocate_floats(builder, count, 2, &job.texcoords, &part->texcoords[0]));
+    if (find_any(vertices, color_names, job.color)) {
+        SPR_TRY(spr_builder_allocate(builder, count, 3 * sizeof *job.colors, &job.colors));
+        part->colors = (spr_vertices){job.colors, count, 3 * sizeof *job.colors, SPR_UNORM16, 3};
+        for (int i = 0; i < 256; i++) job.color_of_byte[i] = linear_color(SPR_U8, i);
+    }
+    return spr_ply_read(ply, vertices, builder->def.threads, take_vertices, &job, builder->error);
+}
+
+/* ---- The material ---- */
+
+static const char *find_texture_name(const spr_ply *ply) {
+    static const char start[] = "TextureFile ";
+    const char *end = ply->comments + ply->comments_size;
+    for (const char *comment = ply->comments; comment < end; comment += strlen(comment) + 1)
+        if (strncasecmp(comment, start, strlen(start)) == 0) return comment + strlen(start);
+    return NULL;
+}
+
+static spr_status decode_texture(spr_builder *builder, const char *reference, spr_bundle *bundle,
+                                 spr_image_batch *batch, spr_model_material *material) {
+    char name[PATH_MAX];
+    spr_stored_image *stored;
+    SPR_TRY(spr_bundle_open_beside(bundle, builder->path, builder->error));
+    spr_locate_reference(bundle, reference, name);
+    SPR_TRY(spr_image_batch_open(batch, builder, 1));
+    SPR_TRY(spr_image_batch_add(batch, builder, name, 0, &stored));
+    spr_bundle_follow(bundle, name, &stored->file, &stored->failure);
+    builder->stored_bytes += bundle->stored_bytes;
+    material->textures[SPR_MODEL_BASE_COLOR].image = &stored->image;
+    return spr_image_batch_decode(batch, builder, material);
+}
+
+static spr_status read_texture(spr_builder *builder, const char *reference,
+                               spr_model_material *material) {
+    spr_bundle bundle = {0};
+    spr_image_batch batch = {0};
+    const spr_status status = decode_texture(builder, reference, &bundle, &batch, material);
+    spr_image_batch_close(&batch);
+    spr_bundle_close(&bundle);
+    return status;
+}
+
+static spr_status read_material(spr_builder *builder, const spr_ply *ply,
+                                const spr_model_part *part, spr_model_material *material) {
+    *material = spr_default_material();
+    material->metallic = 0;
+    material->double_sided = true;
+    const char *texture = find_texture_name(ply);
+    if (texture && part->texcoords[0].data)
+        SPR_TRY(read_texture(builder, texture, material));
+    else if (texture)
+        SPR_TRY(spr_builder_warn(builder,
+                                 "a texture is left out: %.400s: the vertices have no "
+                                 "texture coordinates",
+                                 texture));
+    /* Pure white would vanish against an even light. */
+    if (!part->colors.data && builder->model->image_count == 0)
+        for (int c = 0; c < 3; c++) material->base_color[c] = 0.6f;
+    return SPR_OK;
+}
+
+/* ---- The model ---- */
+
+bool spr_ply_holds_faces(const spr_ply *ply) {
+    const spr_ply_element *faces = spr_ply_find_element(ply, "face");
+    return (faces && faces->count) || spr_ply_find_element(ply, "tristrips");
+}
+
+static spr_status read_mesh(spr_builder *builder, const spr_ply *ply) {
+    const spr_ply_element *faces = spr_ply_find_element(ply, "face");
+    if (!faces || faces->count == 0)
+        return SPR_FAIL(builder->error, SPR_UNSUPPORTED, "%s",
+                        spr_ply_holds_faces(ply) ? "tristrips cannot be read; save them as faces"
+                                                 : "points or splats, not a mesh: it has no faces");
+    struct {
+        spr_model_part part;
+        spr_model_mesh mesh;
+        spr_model_instance instance;
+        spr_model_material material;
+    } * only;
+    SPR_TRY(spr_builder_allocate(builder, 1, sizeof *only, &only));
+    SPR_TRY(read_vertices(builder, ply, &only->part));
+    SPR_TRY(spr_ply_read_faces(builder, ply, faces, &only->part));
+    only->mesh = (spr_model_mesh){"", &only->part, 1, only->part.triangle_count};
+    only->instance = (spr_model_instance){"", 0, spr_transform_identity()};
+
+    spr_model *model = builder->model;
+    model->meshes = &only->mesh;
+    model->instances = &only->instance;
+    model->materials = &only->material;
+    model->mesh_count = model->instance_count = model->material_count = 1;
+    return read_material(builder, ply, &only->part, &only->material);
+}
+
+spr_status spr_read_ply_model(spr_builder *builder) {
+    spr_ply *ply;
+    const spr_status opened = spr_ply_open(builder->input, &ply, builder->error);
+    const spr_status status = opened == SPR_OK ? read_mesh(builder, ply) : opened;
+    free(ply);
+    return status;
+}

@@ -1,0 +1,82 @@
+#include "io/meshes/textures.h"
+
+#include "io/meshes/pixels.h"
+
+#include <stdlib.h>
+
+spr_status spr_image_batch_open(spr_image_batch *batch, spr_builder *builder, size_t capacity) {
+    SPR_TRY(spr_builder_charge(builder, capacity, sizeof *batch->images));
+    batch->images = calloc(capacity + 1, sizeof *batch->images);
+    return batch->images ? SPR_OK : SPR_OUT_OF_MEMORY(builder->error);
+}
+
+void spr_image_batch_close(spr_image_batch *batch) {
+    for (size_t i = 0; i < batch->count; i++) spr_input_close(&batch->images[i].file);
+    free(batch->images);
+}
+
+spr_status spr_image_batch_add(spr_image_batch *batch, spr_builder *builder, const char *name,
+                               size_t number, spr_stored_image **added) {
+    *added = &batch->images[batch->count++];
+    (*added)->number = number;
+    return spr_builder_copy_text(builder, name, &(*added)->image.name);
+}
+
+static spr_status make_room(spr_builder *builder, spr_stored_image *stored) {
+    spr_model_image *image = &stored->image;
+    /* Many images may name the same bytes, and each takes the time to go through them. */
+    SPR_TRY(spr_builder_charge(builder, stored->file.size, 1));
+    SPR_TRY(spr_decode_pixels(&stored->file, image, NULL, builder->error));
+    if (image->width > SPR_MAX_IMAGE_SIDE || image->height > SPR_MAX_IMAGE_SIDE)
+        return SPR_FAIL(builder->error, SPR_OVER_LIMIT, "a side is over %d pixels",
+                        SPR_MAX_IMAGE_SIDE);
+    SPR_TRY(spr_builder_allocate(builder, (size_t)image->width * (size_t)image->height, 4,
+                                 &stored->pixels));
+    image->rgba = stored->pixels;
+    return SPR_OK;
+}
+
+static void decode_one(void *images, size_t index) {
+    spr_stored_image *stored = (spr_stored_image *)images + index;
+    if (stored->failure.status == SPR_OK)
+        spr_decode_pixels(&stored->file, &stored->image, stored->pixels, &stored->failure);
+}
+
+static spr_status warn_of(spr_builder *builder, const spr_stored_image *stored) {
+    const char *name = stored->image.name, *cause = stored->failure.message;
+    if (stored->failure.status == SPR_NO_MEMORY) return SPR_OUT_OF_MEMORY(builder->error);
+    if (!name[0])
+        return spr_builder_warn(builder, "a texture is left out: image %zu: %s", stored->number,
+                                cause);
+    if (strstr(cause, name)) return spr_builder_warn(builder, "a texture is left out: %s", cause);
+    return spr_builder_warn(builder, "a texture is left out: %.400s: %s", name, cause);
+}
+
+spr_status spr_image_batch_decode(spr_image_batch *batch, spr_builder *builder,
+                                  spr_model_material *materials) {
+    spr_model *model = builder->model;
+    spr_model_image *images;
+    SPR_TRY(spr_builder_allocate(builder, batch->count, sizeof *images, &images));
+    model->images = images;
+    spr_stored_image *const end = batch->images + batch->count;
+    for (spr_stored_image *stored = batch->images; stored < end; stored++)
+        if (stored->failure.status == SPR_OK && make_room(builder, stored) != SPR_OK)
+            stored->failure = *builder->error;
+    spr_parallel_for(builder->def.threads, batch->count, decode_one, batch->images);
+
+    for (spr_stored_image *stored = batch->images; stored < end; stored++) {
+        if (stored->failure.status != SPR_OK) {
+            SPR_TRY(warn_of(builder, stored));
+            continue;
+        }
+        stored->kept = &images[model->image_count];
+        images[model->image_count++] = stored->image;
+    }
+    for (size_t i = 0; i < model->material_count; i++) {
+        for (int slot = 0; slot < SPR_MODEL_SLOT_COUNT; slot++) {
+            const spr_model_image **image = &materials[i].textures[slot].image;
+            if (*image) *image = ((const spr_stored_image *)*image)->kept;
+        }
+    }
+    return SPR_OK;
+}

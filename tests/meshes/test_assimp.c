@@ -1,0 +1,137 @@
+#include "models.h"
+
+#include <signal.h>
+#include <sys/stat.h>
+
+static spr_model *load_square(const char *materials) {
+    write_file("square.mtl", text_blob(materials));
+    return load_model_blob(text_blob(square_obj), "a.obj");
+}
+
+TEST(an_obj_is_welded_and_given_gltfs_materials) {
+    spr_model *model =
+        load_square("newmtl paint\nKd 0.1 0.2 0.3\nKe 4 5 6\nd 0.5\nNs 30\nKs 1 1 1\n");
+    const spr_model_part *part = model->meshes[0].parts;
+    assert_true(part->triangle_count == 2 && part->positions.count == 4);
+    for (size_t i = 0; i < 4; i++) {
+        float position[4];
+        spr_model_read_vertex(&part->positions, i, position);
+        assert_vertex(&part->texcoords[0], i, 0, position[0] / 2, 1 - position[1] / 3);
+    }
+    assert_string_equal(model->instances[0].name, "lid");
+    const spr_model_material *m = &model->materials[part->material];
+    assert_string_equal(m->name, "paint");
+    assert_values(m->base_color, 1e-6, 0.1, 0.2, 0.3, 0.5);
+    assert_values(m->emissive, 0, 4, 5, 6);
+    assert_near(m->roughness, 0.5, 1e-6);
+    assert_true(m->alpha_mode == SPR_MODEL_BLEND && m->metallic == 0 && m->specular == 1);
+    assert_int_equal(model->warning_count, 0);
+    spr_model_release(model);
+}
+
+TEST(files_from_windows_find_their_textures) {
+    static const char *const references[] = {"maps\\wood 50%.png", ".\\MAPS\\Wood 50%.PNG",
+                                             "C:\\Users\\Zo\xeb\\maps\\wood 50%.png",
+                                             "..\\elsewhere\\bark.png"};
+    assert_true(mkdir("maps", 0700) == 0 && mkdir("Textures", 0700) == 0);
+    write_file("maps/wood 50%.png", png_file());
+    write_file("Textures/bark.png", png_file());
+    for (size_t i = 0; i < LENGTH(references); i++) {
+        blob materials = {0};
+        add_text(&materials, "\xef\xbb\xbfnewmtl paint\r\nmap_Kd %s\r\n", references[i]);
+        write_file("square.mtl", materials);
+        const blob file = replace(text_blob(square_obj), "mtllib square.mtl",
+                                  "\xef\xbb\xbfmtllib D:\\work\\Square.mtl\r");
+        spr_model *model = load_model_blob(replace(file, "lid", "caf\xe9"), "b");
+        assert_true(model->image_count == 1 && model->warning_count == 0);
+        assert_memory_equal(model->images->rgba, four_pixels, sizeof four_pixels);
+        assert_values(model->materials->base_color, 0, 1, 1, 1, 1);
+        assert_string_equal(model->instances[0].name, "caf\xc3\xa9");
+        spr_model_release(model);
+    }
+}
+
+TEST(what_cannot_be_read_is_named) {
+    spr_model *model = load_square("newmtl paint\nmap_Kd absent.png\n");
+    assert_warned(model, "absent.png: No such file");
+    spr_model_release(model);
+
+    assert_true(remove("square.mtl") == 0 && mkfifo("square.mtl", 0600) == 0);
+    model = load_model("a.obj");
+    assert_warned(model, "square.mtl: not a regular file");
+    assert_int_equal(model->triangle_count, 2);
+    spr_model_release(model);
+    assert_int_equal(remove("square.mtl"), 0);
+}
+
+TEST(stl_is_read_in_both_encodings) {
+    spr_model *model = load_model_blob(binary_stl(), "a");
+    assert_true(model->triangle_count == 2 && model->meshes[0].parts->positions.count == 4);
+    assert_values(model->bounds.max, 0, 1, 1, 4);
+    assert_values(model->up, 0, 0, 0, 1);
+    spr_model_release(model);
+    model = load_model_blob(text_blob("solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\n"
+                                      "vertex 1 0 0\nvertex 0 2 0\nendloop\nendfacet\nendsolid\n"),
+                            "a");
+    assert_values(model->bounds.max, 0, 1, 2, 0);
+    assert_string_equal(model->format, "STL");
+    spr_model_release(model);
+
+    blob cut = binary_stl();
+    cut.size -= 7;
+    assert_model_refused(cut, "a.stl", SPR_BAD_FILE, "truncated");
+}
+
+TEST(dae_and_fbx_keep_their_nodes) {
+    spr_model *model = load_model_blob(text_blob(triangle_dae), "a");
+    assert_true(model->mesh_count == 1 && model->instance_count == 2 && model->up_is_stated);
+    assert_string_equal(model->instances[1].name, "far");
+    assert_values(model->bounds.max, 1e-6, 6, 2, 0);
+    assert_values(model->up, 0, 0, 1, 0);
+    spr_model_release(model);
+
+    model = load_model_blob(text_blob(triangle_fbx), "a");
+    assert_string_equal(model->instances[0].name, "boat");
+    assert_values(model->bounds.max, 1e-6, 1, 2, 7);
+    assert_true(model->up[1] == 1 && model->up_is_stated);
+    spr_model_release(model);
+}
+
+TEST(the_host_outlives_what_assimp_does_not) {
+    assert_model_refused(replace(text_blob(square_obj), "3/3", "9/3"), "a.obj", SPR_BAD_FILE,
+                         "unreadable OBJ");
+    /* assimp follows this cycle until its stack or its memory runs out. */
+    write_file("a.dae", replace(text_blob(triangle_dae), "<translate>",
+                                "<instance_node url='#far'/><translate>"));
+    spr_model *model;
+    spr_error error;
+    assert_int_not_equal(spr_model_load("a.dae", NULL, &model, &error), SPR_OK);
+    assert_non_null(strstr(error.message, "a.dae: "));
+}
+
+TEST(a_host_may_ignore_its_children) {
+    signal(SIGCHLD, SIG_IGN);
+    spr_model *model = load_model_blob(binary_stl(), "a.stl");
+    signal(SIGCHLD, SIG_DFL);
+    assert_int_equal(model->triangle_count, 2);
+    spr_model_release(model);
+}
+
+static void its_absence_is_explained(void **state) {
+    (void)state;
+    assert_model_refused(binary_stl(), "a.stl", SPR_UNSUPPORTED, "STL is read through assimp");
+}
+
+int main(void) {
+    const struct CMUnitTest without[] = {cmocka_unit_test(its_absence_is_explained)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_obj_is_welded_and_given_gltfs_materials),
+        cmocka_unit_test(files_from_windows_find_their_textures),
+        cmocka_unit_test(what_cannot_be_read_is_named),
+        cmocka_unit_test(stl_is_read_in_both_encodings),
+        cmocka_unit_test(dae_and_fbx_keep_their_nodes),
+        cmocka_unit_test(the_host_outlives_what_assimp_does_not),
+        cmocka_unit_test(a_host_may_ignore_its_children),
+    };
+    return HAS_ASSIMP ? RUN_IN_SCRATCH_FOLDER(tests) : RUN_IN_SCRATCH_FOLDER(without);
+}

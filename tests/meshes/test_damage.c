@@ -1,0 +1,167 @@
+/* Every kind of file: cut short, corrupted, and loaded while memory runs out. The sanitizers watch
+ * for leaks, and for whatever else assertions cannot see. */
+#include "models.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+
+typedef struct {
+    const char *name;
+    blob file;
+    bool shows_cuts; /* text can end early and still make sense */
+    bool is_assimps;
+} specimen;
+
+static void for_each_specimen(void (*try_it)(const specimen *)) {
+    static const char nodes[] = "{'children':[1],'scale':[1,2,3]},{'mesh':0,'extensions':{"
+                                "'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':6}}}}";
+    const specimen shelf[] = {
+        {"instanced.glb", RECTANGLE("{'mesh':0}", nodes, "'indices':4", "'mode':5,'indices':5"),
+         true, false},
+        {"meshopt.glb", meshopt_glb(20, "{", "{"), true, false},
+        {"png.glb", textured_rectangle(png_file()), true, false},
+        {"jpeg.glb", textured_rectangle(jpeg_file(9)), true, false},
+        {"webp.glb", textured_rectangle(webp_file()), true, false},
+        {"text.ply", text_blob(pyramid_ply), false, false},
+        {"triangles.ply", binary_pyramid(false, true), true, false},
+        {"polygons.ply", binary_pyramid(true, false), true, false},
+        {"a.stl", binary_stl(), true, true},
+        {"a.obj", text_blob(square_obj), false, true},
+        {"a.dae", text_blob(triangle_dae), false, true},
+        {"a.fbx", text_blob(triangle_fbx), false, true}};
+    for (size_t i = 0; i < LENGTH(shelf); i++) {
+        if (HAS_ASSIMP || !shelf[i].is_assimps) try_it(&shelf[i]);
+        free(shelf[i].file.bytes);
+    }
+}
+
+static void assert_sound(const spr_model *model) {
+    for (size_t i = 0; i < model->instance_count; i++) {
+        assert_true(model->instances[i].mesh < model->mesh_count);
+        const spr_model_mesh *mesh = &model->meshes[model->instances[i].mesh];
+        for (const spr_model_part *part = mesh->parts; part < mesh->parts + mesh->part_count;
+             part++) {
+            assert_true(part->material < model->material_count);
+            for (size_t corner = 0; corner < 3 * part->triangle_count; corner++) {
+                float value[4];
+                const size_t index = corner_index(part, corner);
+                assert_true(index < part->positions.count);
+                spr_model_read_vertex(&part->normals, index, value);
+                spr_model_read_vertex(&part->texcoords[1], index, value);
+                spr_model_read_vertex(&part->colors, index, value);
+            }
+        }
+    }
+}
+
+/* Either a sound model, or one line that names the file. */
+static spr_status try_loading(const char *name) {
+    spr_model *model;
+    spr_error error;
+    spr_load_def def = spr_load_def_default();
+    def.threads = 1;
+    def.max_bytes = 1 << 20;
+    const spr_status status = spr_model_load(name, &def, &model, &error);
+    if (status == SPR_OK)
+        assert_sound(model);
+    else if (model || error.status != status || strstr(error.message, name) != error.message)
+        fail_msg("%s gave status %d: %s", name, status, error.message);
+    spr_model_release(model);
+    return status;
+}
+
+static blob start_of(const specimen *sample, size_t size) {
+    blob copy = {0};
+    add_bytes(&copy, sample->file.bytes, size);
+    return copy;
+}
+
+static void cut_short(const specimen *sample) {
+    for (size_t size = 0; size < sample->file.size; size += sample->is_assimps ? 17 : 1) {
+        write_file(sample->name, start_of(sample, size));
+        if (try_loading(sample->name) == SPR_OK && sample->shows_cuts)
+            fail_msg("%s was read with %zu of %zu bytes", sample->name, size, sample->file.size);
+    }
+}
+
+TEST(a_file_cut_short_is_refused) { for_each_specimen(cut_short); }
+
+/* Half of the changes are to digits, which leaves text well formed and its sizes wrong. */
+static void change_a_byte(blob *file, uint64_t *seed) {
+    const uint32_t choice = random_bits(seed);
+    uint8_t *byte = file->bytes + random_bits(seed) % file->size;
+    uint8_t *digit = (uint8_t *)strpbrk((char *)byte, "0123456789");
+    if (digit && choice & 1)
+        *digit = (uint8_t)("0123456789-e"[(choice >> 8) % 12]);
+    else
+        *byte = choice & 2 ? (uint8_t)(choice >> 8) : (uint8_t)(*byte ^ 1U << (choice >> 8) % 8);
+}
+
+/* SPLATRAY_MUTATIONS sets the tries for each file, for a longer run. */
+static void corrupt(const specimen *sample) {
+    const char *wanted = getenv("SPLATRAY_MUTATIONS");
+    const long tries = (wanted ? strtol(wanted, NULL, 10) : 400) / (sample->is_assimps ? 10 : 1);
+    uint64_t seed = sample->file.size;
+    for (long i = 0; i < tries; i++) {
+        blob mutant = start_of(sample, sample->file.size);
+        for (long change = 0; change <= i % 3; change++) change_a_byte(&mutant, &seed);
+        write_file(sample->name, mutant);
+        const spr_contents contents = spr_file_contents(sample->name);
+        assert_true(contents.has_meshes || contents.has_splats);
+        try_loading(sample->name);
+    }
+}
+
+TEST(a_corrupted_file_is_refused_or_sound) { for_each_specimen(corrupt); }
+
+/* The linker sends the library's own allocations here. The one that counts this down to 0 fails. */
+static atomic_long countdown;
+
+#define WRAP(name, parameters, ...)                                                                \
+    void *__real_##name parameters;                                                                \
+    void *__wrap_##name parameters {                                                               \
+        if (--countdown != 0) return __real_##name(__VA_ARGS__);                                   \
+        errno = ENOMEM;                                                                            \
+        return NULL;                                                                               \
+    }
+WRAP(malloc, (size_t size), size)
+WRAP(calloc, (size_t count, size_t size), count, size)
+WRAP(realloc, (void *memory, size_t size), memory, size)
+
+static void starve(const specimen *sample) {
+    write_file(sample->name, start_of(sample, sample->file.size));
+    long refusals = 0;
+    for (long call = 1;; call++) {
+        countdown = call;
+        const spr_status status = try_loading(sample->name);
+        if (atomic_exchange(&countdown, 0) > 0 && status == SPR_OK) break;
+        /* In assimp's process, a file that cannot be opened looks damaged. */
+        assert_true(status == SPR_NO_MEMORY || (sample->is_assimps && call < 1000));
+        refusals++;
+    }
+    assert_true(refusals > 5);
+}
+
+TEST(running_out_of_memory_is_reported) { for_each_specimen(starve); }
+
+TEST(foreign_files_and_bad_arguments_are_named) {
+    assert_model_refused(text_blob(""), "x.obj", SPR_BAD_FILE, "empty");
+    assert_model_refused(text_blob("plywood\n"), "x.ply", SPR_BAD_FILE, "not a mesh file");
+    assert_model_refused(text_blob("{}"), "x.json", SPR_BAD_FILE, "not glTF");
+    assert_model_refused(text_blob("version https://git-lfs.github.com/spec/v1\n"), "x.fbx",
+                         SPR_UNSUPPORTED, "Git LFS");
+    assert_int_equal(try_loading("absent.glb"), SPR_FILE_ERROR);
+    spr_model *model;
+    assert_int_equal(spr_model_load(NULL, NULL, &model, NULL), SPR_BAD_ARGUMENT);
+    assert_int_equal(spr_model_load("x.ply", &(spr_load_def){0}, &model, NULL), SPR_BAD_ARGUMENT);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_file_cut_short_is_refused),
+        cmocka_unit_test(a_corrupted_file_is_refused_or_sound),
+        cmocka_unit_test(running_out_of_memory_is_reported),
+        cmocka_unit_test(foreign_files_and_bad_arguments_are_named),
+    };
+    return RUN_IN_SCRATCH_FOLDER(tests);
+}
