@@ -40,6 +40,34 @@ endforeach()
 
 set(core_libraries Threads::Threads m)
 
+if(SPLATRAY_CUDA)
+    include(CheckLanguage)
+    check_language(CUDA)
+endif()
+if(SPLATRAY_CUDA AND CMAKE_CUDA_COMPILER)
+    # Machine code from Turing to Hopper. The driver compiles the last for anything newer.
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+        set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+    endif()
+    set(CMAKE_CUDA_RUNTIME_LIBRARY None)
+    enable_language(CUDA)
+    find_package(CUDAToolkit REQUIRED)
+    splatray_core_part(splatray_cuda
+        cuda/backend.cu cuda/batches.cu cuda/frames.cu cuda/gpu.cu cuda/ray_order.cu)
+    set_target_properties(splatray_cuda PROPERTIES CUDA_STANDARD 17 CUDA_VISIBILITY_PRESET hidden)
+    # The host side uses nothing of the C++ runtime.
+    target_compile_options(splatray_cuda PRIVATE --fmad=false --ftz=true --prec-div=false --prec-sqrt=false
+        --threads=0
+        -Xcompiler=-Wall,-fno-exceptions,-fno-threadsafe-statics
+        $<$<BOOL:${SPLATRAY_WERROR}>:-Werror=all-warnings>)
+    target_compile_definitions(splatray_cuda PRIVATE CCCL_DISABLE_NVTX NVTX_DISABLE)
+    target_compile_definitions(splatray_core PRIVATE SPR_HAS_CUDA)
+    get_target_property(cuda_runtime CUDA::cudart_static IMPORTED_LOCATION)
+    list(APPEND core_libraries ${cuda_runtime} ${CMAKE_DL_LIBS} rt)
+else()
+    message(STATUS "No GPU device will be built: nvcc is missing, or SPLATRAY_CUDA is off")
+endif()
+
 add_library(splatray STATIC ${core_objects})
 add_library(splatray_shared SHARED ${core_objects})
 set_target_properties(splatray splatray_shared PROPERTIES OUTPUT_NAME splatray LINKER_LANGUAGE C)

@@ -5,10 +5,7 @@
 #include "cpu/seats.h"
 #include "render/rays.h"
 
-#ifndef TUNE_FLIGHT
-#define TUNE_FLIGHT 3
-#endif
-enum { RAYS_IN_FLIGHT = TUNE_FLIGHT, RAYS_PER_TASK = 256, CHECKPOINTS = 1024 };
+enum { RAYS_IN_FLIGHT = 3, RAYS_PER_TASK = 256, CHECKPOINTS = 1024 };
 
 typedef struct {
     const spr_host *host;

@@ -2,8 +2,6 @@
 #include "cpu/kernels.h"
 #include "cpu/seats.h"
 #include "render/tile.h"
-#include <stdlib.h>
-#define TUNE(n, d) (getenv(n) ? atoi(getenv(n)) : d)
 
 typedef struct {
     beam_cache cache;
@@ -50,7 +48,7 @@ spr_status FOR_THIS_ISA(spr_cpu_render)(spr_host *host, const scene_view *scene,
         [MODE_RASTER | MODE_INSTANCED] = instanced_raster_tile,
     };
     const beam_limits usual = {
-        .k = K_BUFFER_SIZE, .candidates = 32768, .checkpoints = 8192, .round = TUNE("ROUND", 192)};
+        .k = K_BUFFER_SIZE, .candidates = 32768, .checkpoints = 8192, .round = 128};
     frame_loop loop = {host, scene, job, frame_limits(usual, job->walk)};
     return seats_run(host, (size_t)tile_count(&job->lens), tasks[frame_mode(scene, job)], &loop,
                      call, error);

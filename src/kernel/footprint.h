@@ -23,7 +23,7 @@ SPR_INLINE footprint footprint_of(const splat_metric *metric, v3 m, v3 u, v3 v, 
     const v3 cv = v3_cross(m, v);
     const v3 cw = v3_cross(m, w);
     v3 cu = v3_cross(m, u);
-    /* The basis needs m and U to span a plane. Leaning U a little only lengthens the rays. */
+    /* The basis needs m and U to span a plane. Leaning U moves a ray by only u^2 / 1024. */
     const vmask beside_eye = v_less(v3_dot(cu, cu), 0x1p-22f * v3_dot(cw, cw));
     if (SPR_UNLIKELY(group_any(beside_eye))) {
         const vfloat lean = v_select(beside_eye, v_set(0x1p-10f), v_set(0));

@@ -30,6 +30,16 @@ typedef struct {
 #include "kernel/lanes/portable.h"
 #endif
 
+/* Steps through `count` elements, a group's worth at a time. Such loops are short, and unrolling
+ * them would overflow the GPU's instruction cache. */
+#define FOR_EACH_GROUP(first, count)                                                               \
+    SPR_NO_UNROLL for (int first = 0; (first) < (count); (first) += LANES)
+
+#define FOR_EACH_BIT(index, set)                                                                   \
+    SPR_NO_UNROLL for (bit_set index##_left = (set), index;                                        \
+                       index##_left && ((index) = lowest_bit(index##_left), 1);                    \
+                       index##_left &= index##_left - 1)
+
 SPR_INLINE vfloat v_load(const float *from) { return v_load_at(from, LANE); }
 SPR_INLINE vint vi_load(const int32_t *from) { return vi_load_at(from, LANE); }
 

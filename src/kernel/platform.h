@@ -17,12 +17,16 @@
 #define SPR_INLINE static __device__ __forceinline__
 #define SPR_SHARED_INLINE static __host__ __device__ __forceinline__
 #define SPR_RARE static __device__ __noinline__
+#define SPR_ZEROED                                                                                 \
+    {}
 #define SPR_UNROLL _Pragma("unroll")
 #define SPR_NO_UNROLL _Pragma("unroll 1")
 #else
 #define SPR_INLINE static inline __attribute__((always_inline, unused))
 #define SPR_SHARED_INLINE SPR_INLINE
 #define SPR_RARE static __attribute__((noinline, unused))
+#define SPR_ZEROED                                                                                 \
+    { 0 }
 #define SPR_UNROLL _Pragma("GCC unroll 32")
 #define SPR_NO_UNROLL
 #endif

@@ -73,7 +73,7 @@ typedef struct {
 
 SPR_INLINE ray_grid ray_grid_of(const ray_job *job) {
     v3 low = v3_all(v_set(FLT_MAX)), high = v3_all(v_set(-FLT_MAX));
-    for (int first = 0; first < RAY_GRID_SAMPLES; first += LANES) {
+    FOR_EACH_GROUP (first, RAY_GRID_SAMPLES) {
         v3 origin;
         FOR_EACH_LANE (lane) {
             const size_t index = (size_t)(first + lane) * job->count / RAY_GRID_SAMPLES;
@@ -84,10 +84,9 @@ SPR_INLINE ray_grid ray_grid_of(const ray_job *job) {
         high = v3_make(v_max(high.x, origin.x), v_max(high.y, origin.y), v_max(high.z, origin.z));
     }
     const vec3 least =
-        vec3_make(key_value(group_min(keys_of(low.x))), key_value(group_min(keys_of(low.y))),
-                  key_value(group_min(keys_of(low.z))));
+        vec3_make(group_min_float(low.x), group_min_float(low.y), group_min_float(low.z));
     const v3 size = v3_sub(high, v3_set(least));
-    const float longest = -key_value(group_min(keys_of(-v_max(size.x, v_max(size.y, size.z)))));
+    const float longest = -group_min_float(-v_max(size.x, v_max(size.y, size.z)));
     const ray_grid grid = {least, (1 << RAY_CODE_LEVELS) / longest};
     return grid;
 }

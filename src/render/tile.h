@@ -47,7 +47,7 @@ SPR_INLINE bit_set tile_begin(beam_walk *w, const frame_job *job, int x, int y, 
     w->beam.wants_surface = job->distance || job->depth || job->instance || job->primitive;
     bit_set inside = 0;
     group_sync();
-    FOR_EACH_BIT(index, packets) {
+    FOR_EACH_BIT (index, packets) {
         const int left = packet_x((int)index), top = packet_y((int)index);
         if (x + left >= l->width || y + top >= l->height) continue;
         inside |= (bit_set)1 << index;
@@ -109,9 +109,9 @@ SPR_INLINE bool tile_render(beam_walk *w, const scene_view *scene, const frame_j
     const int y = tile / tile_columns(&job->lens) * TILE_HEIGHT;
     w->live = packets = tile_begin(w, job, x, y, packets);
     if (!beam_walk_run(w, scene, mode)) return false;
-    FOR_EACH_BIT(index, packets)
-    packet_store(w, scene, job, (int)index, x + packet_x((int)index), y + packet_y((int)index),
-                 mode);
+    FOR_EACH_BIT (index, packets)
+        packet_store(w, scene, job, (int)index, x + packet_x((int)index), y + packet_y((int)index),
+                     mode);
     return true;
 }
 

@@ -60,11 +60,11 @@ SPR_INLINE entries round_gather(const beam_walk *w, const scene_view *scene, int
         LANE_OF_INT(e.key, lane) = list_keys(&w->round)[at];
         LANE_OF_INT(e.ref, lane) = slot;
         splats_set_lane(s, lane, set, slot);
-        if (LANES_IN_THREAD > 1) prefetch_bytes(set_colour(set, slot), 1);
+        prefetch_bytes(set_colour(set, slot), 1);
         if (mode & MODE_INSTANCED) {
             if (instance != local.instance) local = beam_in(&w->beam, scene, instance, mode);
             LANE_OF_INT(e.instance, lane) = instance;
-            viewpoint_set_lane(view, lane, &local, set);
+            viewpoint_set_lane(view, lane, &local, scene);
         }
     }
     return e;
@@ -92,7 +92,7 @@ SPR_INLINE vmask records_cull(const beam_walk *w, const sighting *seen, vmask pr
     vmask touches_any = m_set(false);
     bit_set *words = w->cache->touches[row / BIT_SET_SIZE];
     const int shift = LANES == BIT_SET_SIZE ? 0 : row % BIT_SET_SIZE;
-    FOR_EACH_BIT(p, packets) {
+    FOR_EACH_BIT (p, packets) {
         const footprint_point middle =
             footprint_at(f, v_set(w->cache->middle_u[p]), v_set(w->cache->middle_v[p]));
         vmask touches = present & footprint_touches(&outline, middle);
@@ -112,12 +112,10 @@ SPR_INLINE vmask records_cull(const beam_walk *w, const sighting *seen, vmask pr
 SPR_INLINE int records_set_up(beam_walk *w, const scene_view *scene, int start, bit_set packets,
                               bool carry, int mode) {
     const int count = min_int(w->round.count - start, BEAM_RECORDS);
-    const local_beam local = beam_in(&w->beam, scene, scene->start, mode);
-    viewpoint view = viewpoint_set(&local, scene_set(scene, scene->start, mode));
     group_sync();
-    SPR_NO_UNROLL
-    for (int row = 0; row < count; row += LANES) {
+    FOR_EACH_GROUP (row, count) {
         splats s;
+        viewpoint view = viewpoint_set(&w->cache->local, scene, mode);
         const entries e = round_gather(w, scene, start + row, &s, &view, mode);
         sighting seen = sight_splats(w, scene, &view, &s, mode);
         seen.nearest = v_from_bits(e.key);

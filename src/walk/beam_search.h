@@ -4,19 +4,10 @@
 
 #include "walk/beam_sighting.h"
 
-/* What it takes to test the boxes of one instance against the rays of a window. */
-typedef struct {
-    int32_t instance;
-    vec3 eye, axis;
-    vec3 inverse;          /* of the middle ray */
-    vec3 spread;           /* how far the other rays stray from it, at a depth of 1 */
-    vec3 u_plane, v_plane; /* give a point's u and v from the middle ray, times its depth */
-    float padding;         /* for the pixel filter, at a depth of 1 */
-    bool visible;
-} frustum;
-
 SPR_INLINE frustum frustum_in(const beam_walk *w, const scene_view *scene, int instance, int mode) {
-    const local_beam local = beam_in(&w->beam, scene, instance, mode);
+    const local_beam local =
+        mode & MODE_INSTANCED ? beam_in(&w->beam, scene, instance, mode) : w->cache->local;
+    const placed_set *placed = scene_instance(scene, instance, mode);
     const vec3 middle = vec3_madd(local.u, w->window.u, vec3_madd(local.v, w->window.v, local.w));
     const vec3 across_v = vec3_cross(local.v, middle);
     const float inverse_volume = 1 / vec3_dot(across_v, local.u);
@@ -29,8 +20,8 @@ SPR_INLINE frustum frustum_in(const beam_walk *w, const scene_view *scene, int i
                   vec3_scale(vec3_abs(local.v), w->window.half_v)),
         vec3_scale(across_v, inverse_volume),
         vec3_scale(vec3_cross(middle, local.u), inverse_volume),
-        w->beam.filter * local.placed->filter_scale * scene->reach,
-        (local.placed->mask & w->beam.mask) != 0,
+        w->beam.filter * placed->filter_scale * scene->reach,
+        (placed->mask & w->beam.mask) != 0,
     };
     return f;
 }
@@ -41,34 +32,35 @@ SPR_INLINE vmask boxes_reach_plane(v3 to_centre, v3 half, vec3 plane, vfloat all
 }
 
 /* False if the checkpoints overflowed. */
-SPR_INLINE bool beam_open_nodes(beam_walk *w, const scene_view *scene, frustum *f, int mode) {
+SPR_INLINE bool beam_open_nodes(beam_walk *w, const scene_view *scene, int mode) {
+    frustum f = w->cache->frustum;
     const list batch = w->frontier.nodes;
     list checkpoints = w->frontier.checkpoints;
-    for (int first = 0; first < batch.count * BLOCK_WIDTH; first += LANES) {
+    FOR_EACH_GROUP (first, batch.count * BLOCK_WIDTH) {
         const block_lane b = block_lane_at(&batch, first, mode);
-        if (mode & MODE_INSTANCED && b.instance != f->instance)
-            *f = frustum_in(w, scene, b.instance, mode);
+        if (mode & MODE_INSTANCED && b.instance != f.instance)
+            f = frustum_in(w, scene, b.instance, mode);
         const wide_node *node = &scene_set(scene, b.instance, mode)->nodes[b.index];
         if (b.place == 0 && b.present) WALK_OBSERVE(WALK_FETCH_NODE, b.instance, b.index, 0);
 
-        const v3 to_centre = v3_sub(v3_load_block(node->centre, b.place), v3_set(f->eye));
+        const v3 to_centre = v3_sub(v3_load_block(node->centre, b.place), v3_set(f.eye));
         v3 half = v3_load_block(node->half, b.place);
-        const vfloat depth = v3_dot(to_centre, v3_set(f->axis));
-        const vfloat half_depth = v3_dot(half, v3_set(vec3_abs(f->axis)));
+        const vfloat depth = v3_dot(to_centre, v3_set(f.axis));
+        const vfloat half_depth = v3_dot(half, v3_set(vec3_abs(f.axis)));
         vfloat far = depth + half_depth;
         if (mode & MODE_RASTER) {
             /* Trees hold unfiltered bounds. Without this, most sub-pixel splats would be lost. */
-            half = v3_fma(v3_all(v_set(f->padding)), far, half);
-            far = depth + v3_dot(half, v3_set(vec3_abs(f->axis)));
+            half = v3_fma(v3_all(v_set(f.padding)), far, half);
+            far = depth + v3_dot(half, v3_set(vec3_abs(f.axis)));
         }
 
         /* The window's own sides, and the box's against the middle ray, separate nearly exactly. */
         const crossing c =
-            boxes_crossing(to_centre, v3_fma(v3_set(f->spread), far, half), v3_set(f->inverse));
+            boxes_crossing(to_centre, v3_fma(v3_set(f.spread), far, half), v3_set(f.inverse));
         vmask reached = v_at_most(v_max(c.enter, v_set(0)), c.leave) & v_greater(far, v_set(0)) &
-                        boxes_reach_plane(to_centre, half, f->u_plane, far * w->window.half_u) &
-                        boxes_reach_plane(to_centre, half, f->v_plane, far * w->window.half_v);
-        if (mode & MODE_INSTANCED) reached &= m_set(f->visible);
+                        boxes_reach_plane(to_centre, half, f.u_plane, far * w->window.half_u) &
+                        boxes_reach_plane(to_centre, half, f.v_plane, far * w->window.half_v);
+        if (mode & MODE_INSTANCED) reached &= m_set(f.visible);
 
         /* The raster look orders by centres, which need not lie in the beam. */
         const vfloat near = v_fma(far, v_set(-0x1p-19f), depth - half_depth);
@@ -81,20 +73,20 @@ SPR_INLINE bool beam_open_nodes(beam_walk *w, const scene_view *scene, frustum *
 }
 
 /* False if the candidates overflowed. */
-SPR_INLINE bool beam_open_leaves(beam_walk *w, const scene_view *scene, local_beam *local,
-                                 int mode) {
+SPR_INLINE bool beam_open_leaves(beam_walk *w, const scene_view *scene, int mode) {
+    local_beam local = w->cache->local;
     const list batch = w->frontier.leaves;
     const ray_window window = w->window;
     list pending = w->pending;
-    for (int first = 0; first < batch.count * BLOCK_WIDTH; first += LANES) {
+    FOR_EACH_GROUP (first, batch.count * BLOCK_WIDTH) {
         const block_lane b = block_lane_at(&batch, first, mode);
-        if (mode & MODE_INSTANCED && b.instance != local->instance)
-            *local = beam_in(&w->beam, scene, b.instance, mode);
+        if (mode & MODE_INSTANCED && b.instance != local.instance)
+            local = beam_in(&w->beam, scene, b.instance, mode);
         const splat_set *set = scene_set(scene, b.instance, mode);
         if (b.place == 0 && b.present) WALK_OBSERVE(WALK_FETCH_LEAF, b.instance, b.index, 0);
 
         const splats s = splats_load(&set->leaves[b.index], b.place);
-        const viewpoint view = viewpoint_set(local, set);
+        const viewpoint view = viewpoint_set(&local, scene, mode);
         const sighting seen = sight_splats(w, scene, &view, &s, mode);
         const footprint_outline outline = footprint_outline_of(
             &seen.footprint, seen.limit, seen.max_z, window.half_u, window.half_v);
@@ -113,11 +105,8 @@ SPR_INLINE bool beam_open_leaves(beam_walk *w, const scene_view *scene, local_be
 /* Opens checkpoints until `wanted` candidates lie before the horizon, or none are left. Returns
  * the horizon, or -1 if a list overflowed. */
 SPR_INLINE int32_t beam_search(beam_walk *w, const scene_view *scene, int wanted, int mode) {
-    frustum f = frustum_in(w, scene, scene->start, mode);
-    local_beam local = beam_in(&w->beam, scene, scene->start, mode);
     for (;;) {
-        if (!beam_open_nodes(w, scene, &f, mode) || !beam_open_leaves(w, scene, &local, mode))
-            return -1;
+        if (!beam_open_nodes(w, scene, mode) || !beam_open_leaves(w, scene, mode)) return -1;
         w->frontier.nodes.count = w->frontier.leaves.count = 0;
         group_sync();
 

@@ -5,13 +5,6 @@
 #include "kernel/boxes.h"
 #include "walk/beam_state.h"
 
-/* A beam in the space of one instance. */
-typedef struct {
-    int32_t instance;
-    vec3 eye, u, v, w, axis;
-    const placed_set *placed;
-} local_beam;
-
 SPR_INLINE local_beam beam_in(const beam *b, const scene_view *scene, int instance, int mode) {
     const placed_set *placed = scene_instance(scene, instance, mode);
     const local_beam local = {
@@ -21,7 +14,6 @@ SPR_INLINE local_beam beam_in(const beam *b, const scene_view *scene, int instan
         mat3_apply(&placed->to_local, b->v),
         mat3_apply(&placed->to_local, b->w),
         mat3_apply_transposed(&placed->to_world, b->axis),
-        placed,
     };
     return local;
 }
@@ -34,15 +26,17 @@ typedef struct {
     vint quartic, antialiased;
 } viewpoint;
 
-SPR_INLINE viewpoint viewpoint_set(const local_beam *local, const splat_set *set) {
+SPR_INLINE viewpoint viewpoint_set(const local_beam *local, const scene_view *scene, int mode) {
+    const placed_set *placed = scene_instance(scene, local->instance, mode);
+    const splat_set *set = scene_set(scene, local->instance, mode);
     const viewpoint view = {
         v3_set(local->eye),
         v3_set(local->u),
         v3_set(local->v),
         v3_set(local->w),
         v3_set(local->axis),
-        v3x3_set(&local->placed->to_world),
-        v_set(local->placed->filter_scale),
+        v3x3_set(&placed->to_world),
+        v_set(placed->filter_scale),
         vi_set(set->traits.quartic),
         vi_set(set->traits.antialiased),
     };
@@ -50,14 +44,16 @@ SPR_INLINE viewpoint viewpoint_set(const local_beam *local, const splat_set *set
 }
 
 SPR_INLINE void viewpoint_set_lane(viewpoint *view, int lane, const local_beam *local,
-                                   const splat_set *set) {
+                                   const scene_view *scene) {
+    const placed_set *placed = &scene->instances[local->instance];
+    const splat_set *set = placed->set;
     v3_set_lane(&view->eye, lane, local->eye);
     v3_set_lane(&view->u, lane, local->u);
     v3_set_lane(&view->v, lane, local->v);
     v3_set_lane(&view->w, lane, local->w);
     v3_set_lane(&view->axis, lane, local->axis);
-    v3x3_set_lane(&view->to_world, lane, &local->placed->to_world);
-    LANE_OF(view->filter_scale, lane) = local->placed->filter_scale;
+    v3x3_set_lane(&view->to_world, lane, &placed->to_world);
+    LANE_OF(view->filter_scale, lane) = placed->filter_scale;
     LANE_OF_INT(view->quartic, lane) = set->traits.quartic;
     LANE_OF_INT(view->antialiased, lane) = set->traits.antialiased;
 }
@@ -75,9 +71,9 @@ typedef struct {
  * which shrinks with the cube of the cosine away from the axis. */
 SPR_INLINE vfloat pixel_filter_variance(const beam *b, const viewpoint *view, v3 offset,
                                         vfloat depth) {
-    const v3 world = v3x3_apply(&view->to_world, offset);
+    const v3 sight = v3x3_apply(&view->to_world, offset);
     const vfloat on_axis = depth * view->filter_scale * b->filter;
-    return on_axis * on_axis * depth * v_rsqrt(v3_dot(world, world));
+    return on_axis * on_axis * depth * v_rsqrt(v3_dot(sight, sight));
 }
 
 /* log2 of the ratio of a splat's cross-sections, seen along m, before and after the filter. */

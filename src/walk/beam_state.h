@@ -10,11 +10,11 @@
 #ifdef __CUDACC__
 enum {
     PACKET_WIDTH = 8,
-    BEAM_COLUMNS = TUNE_COLUMNS,
-    BEAM_ROWS = TUNE_ROWS,
-    BEAM_BATCH = TUNE_BATCH,
-    BEAM_RECORDS = TUNE_RECORDS,
-    K_BUFFER_SIZE = TUNE_K,
+    BEAM_COLUMNS = 2,
+    BEAM_ROWS = 2,
+    BEAM_BATCH = 16,
+    BEAM_RECORDS = 96,
+    K_BUFFER_SIZE = 20,
 };
 #else
 enum {
@@ -30,7 +30,7 @@ enum {
 enum {
     PACKET_HEIGHT = LANES / PACKET_WIDTH,
     BEAM_PACKETS = BEAM_COLUMNS * BEAM_ROWS,
-    BEAM_BATCH_LIMIT = 256,
+    BEAM_BATCH_LIMIT = 128,
     BIT_SET_SIZE = 8 * sizeof(bit_set),
     /* Padded on the CPU, where a record's fields would otherwise share one cache set. */
     RECORD_ROWS = BEAM_RECORDS + (LANES_IN_THREAD > 1 ? 16 : 0),
@@ -47,6 +47,23 @@ typedef struct {
     bool wants_surface;
 } beam;
 
+/* A beam in the space of one instance. */
+typedef struct {
+    alignas(16) int32_t instance;
+    vec3 eye, u, v, w, axis;
+} local_beam;
+
+/* What it takes to test the boxes of one instance against the rays of a window. */
+typedef struct {
+    alignas(16) int32_t instance;
+    vec3 eye, axis;
+    vec3 inverse;          /* of the middle ray */
+    vec3 spread;           /* how far the other rays stray from it, at a depth of 1 */
+    vec3 u_plane, v_plane; /* give a point's u and v from the middle ray, times its depth */
+    float padding;         /* for the pixel filter, at a depth of 1 */
+    bool visible;
+} frustum;
+
 typedef struct {
     vfloat u, v;
     v3 colour;
@@ -55,20 +72,31 @@ typedef struct {
     vint surface_instance, surface_slot;
 } packet;
 
-/* Each lane's own sorted ring of hits. */
 typedef struct {
-    float t[K_BUFFER_SIZE][LANES];
-    float alpha[K_BUFFER_SIZE][LANES];
-    int32_t slot[K_BUFFER_SIZE][LANES];
-    int32_t instance[K_BUFFER_SIZE][LANES]; /* last, so that a kernel with no use may omit it */
+    alignas(8) float t;
+    float alpha;
+} buffered_hit;
+
+/* Each lane's own sorted hits, from row 1. Row 0 is nearer than any, and stops an insertion. */
+typedef struct {
+    buffered_hit hits[K_BUFFER_SIZE + 1][LANES];
+    int32_t slot[K_BUFFER_SIZE + 1][LANES];
+    int32_t instance[K_BUFFER_SIZE + 1][LANES]; /* last, so that a kernel with no use may omit it */
 } k_buffers;
 
 /* The memory that a beam uses most. */
 typedef struct {
-    /* Candidates, set up for the packets to test. */
-    alignas(64) float records[4][4 * RECORD_ROWS];
+    union {
+        alignas(64) float records[4][4 * RECORD_ROWS]; /* candidates, set up for packets to test */
+        int32_t batch[2 * 3 * (BEAM_BATCH_LIMIT + LANES)]; /* while searching */
+        struct {
+            int32_t keys[SHORT_SORT_LIMIT], places[SHORT_SORT_LIMIT];
+        } sorting;
+    };
     bit_set touches[BEAM_RECORDS / BIT_SET_SIZE][BEAM_PACKETS]; /* which records may hit a packet */
     float middle_u[BEAM_PACKETS], middle_v[BEAM_PACKETS];
+    local_beam local; /* these two are in the instance where the walk starts */
+    frustum frustum;
     k_buffers nearest; /* last: the raster look has no use for it */
 } beam_cache;
 
@@ -95,22 +123,21 @@ typedef struct {
 } beam_walk;
 
 SPR_SHARED_INLINE size_t beam_walk_words(beam_limits limits, int mode) {
-    return frontier_words(limits.checkpoints, BEAM_BATCH_LIMIT, mode) +
-           2 * list_words(limits.candidates, mode) + 2 * list_words(limits.candidates, 0);
+    return list_words(limits.checkpoints, mode) + 2 * list_words(limits.candidates, mode) +
+           2 * list_words(limits.candidates, 0);
 }
 
+/* The cache is already set. */
 SPR_INLINE void beam_walk_carve(beam_walk *w, int32_t *memory, beam_limits limits, int mode) {
     w->limits = limits;
-    w->frontier = frontier_carve(&memory, limits.checkpoints, BEAM_BATCH_LIMIT, mode);
+    int32_t *batch = w->cache->batch;
+    w->frontier.nodes = list_carve(&batch, BEAM_BATCH_LIMIT, mode);
+    w->frontier.leaves = list_carve(&batch, BEAM_BATCH_LIMIT, mode);
+    w->frontier.checkpoints = list_carve(&memory, limits.checkpoints, mode);
     w->pending = list_carve(&memory, limits.candidates, mode);
     w->round = list_carve(&memory, limits.candidates, mode);
     w->sorted = list_carve(&memory, limits.candidates, 0);
     w->sort_spare = list_carve(&memory, limits.candidates, 0);
 }
-
-#define FOR_EACH_BIT(index, set)                                                                   \
-    for (bit_set index##_left = (set), index;                                                      \
-         index##_left && ((index) = lowest_bit(index##_left), 1);                                  \
-         index##_left &= index##_left - 1)
 
 #endif

@@ -12,17 +12,27 @@
 #include "walk/packet_pairs.h"
 #endif
 
-SPR_INLINE void beam_narrow(beam_walk *w) {
-    float low_u = INFINITY, low_v = INFINITY, high_u = -INFINITY, high_v = -INFINITY;
-    FOR_EACH_BIT(p, w->live) {
-        const float u = w->cache->middle_u[p], v = w->cache->middle_v[p];
-        low_u = u < low_u ? u : low_u, high_u = u > high_u ? u : high_u;
-        low_v = v < low_v ? v : low_v, high_v = v > high_v ? v : high_v;
+/* Fits the window to the rays that are still open. */
+SPR_INLINE void beam_narrow(beam_walk *w, const scene_view *scene, int mode) {
+    vfloat low_u = v_set(INFINITY), low_v = low_u, high_u = v_set(-INFINITY), high_v = high_u;
+    FOR_EACH_BIT (index, w->live) {
+        const packet *p = &w->packets[index];
+        const vmask open = packet_open(p);
+        low_u = v_select(open, v_min(low_u, p->u), low_u);
+        low_v = v_select(open, v_min(low_v, p->v), low_v);
+        high_u = v_select(open, v_max(high_u, p->u), high_u);
+        high_v = v_select(open, v_max(high_v, p->v), high_v);
     }
-    const ray_window window = {0.5f * (low_u + high_u), 0.5f * (low_v + high_v),
-                               0.5f * (high_u - low_u) + w->beam.half_u,
-                               0.5f * (high_v - low_v) + w->beam.half_v};
+    const float left = group_min_float(low_u), right = -group_min_float(-high_u);
+    const float top = group_min_float(low_v), bottom = -group_min_float(-high_v);
+    /* A little more, for rounding, and so that even one ray has a window. */
+    const float margin = 0x1p-6f * (w->beam.half_u + w->beam.half_v) + 0x1p-20f;
+    const ray_window window = {0.5f * (left + right), 0.5f * (top + bottom),
+                               0.5f * (right - left) + margin, 0.5f * (bottom - top) + margin};
     w->window = window;
+    const frustum f = frustum_in(w, scene, scene->start, mode);
+    if (group_leader()) w->cache->frustum = f;
+    group_sync();
 }
 
 SPR_INLINE bool packet_is_touched(const beam_cache *cache, int packet_index, int count) {
@@ -35,7 +45,7 @@ SPR_INLINE void beam_blend_raster(beam_walk *w, const scene_view *scene, int mod
     SPR_NO_UNROLL
     for (int start = 0; start < w->round.count && w->live; start += BEAM_RECORDS) {
         const int count = records_set_up(w, scene, start, w->live, false, mode);
-        FOR_EACH_BIT(index, w->live) {
+        FOR_EACH_BIT (index, w->live) {
             if (!packet_is_touched(w->cache, (int)index, count)) continue;
             packet p = w->packets[index];
             if (w->beam.wants_surface) {
@@ -58,20 +68,23 @@ SPR_INLINE void beam_blend_rays(beam_walk *w, const scene_view *scene, int mode)
 
     const bool fits = w->round.count <= BEAM_RECORDS;
 #ifndef __CUDACC__
-    packet_basis basis = {0};
+    pair_round pairs = {0};
 #endif
-    FOR_EACH_BIT(index, w->live) {
+    FOR_EACH_BIT (index, w->live) {
         if (fits && !packet_is_touched(w->cache, (int)index, w->round.count)) continue;
         packet p = w->packets[index];
         bool blended = false;
 #ifndef __CUDACC__
         blended = fits && w->limits.k > 1 &&
-                  packet_blend_by_pairs(&p, w, scene, (int)index, &basis, mode);
+                  packet_blend_by_pairs(&p, w, scene, (int)index, &pairs, mode);
 #endif
         if (!blended) packet_blend_by_k_buffer(&p, w, scene, (int)index, mode);
         packet_save(&w->packets[index], &p, w->beam.wants_surface);
         if (!group_any(packet_open(&p))) w->live ^= (bit_set)1 << index;
     }
+#ifndef __CUDACC__
+    if (fits) w->limits.round = pairs_best_round(&pairs, w->round.count);
+#endif
 }
 
 /* The beam, its packets and their middles are set, and `live` chooses the packets to walk. False
@@ -80,6 +93,7 @@ SPR_INLINE bool beam_walk_run(beam_walk *w, const scene_view *scene, int mode) {
     if (scene->splat_count == 0 ||
         !(scene_instance(scene, scene->start, mode)->mask & w->beam.mask))
         return true;
+    if (group_leader()) w->cache->local = beam_in(&w->beam, scene, scene->start, mode);
     frontier_start(&w->frontier, scene, vi_set(0), mode);
     w->pending.count = w->carried = w->near = 0;
     while (w->live) {
@@ -87,7 +101,7 @@ SPR_INLINE bool beam_walk_run(beam_walk *w, const scene_view *scene, int mode) {
         const int fresh = max_int(max_int(w->limits.round - w->carried, w->limits.round / 4),
                                   max_int(w->carried / 2, w->pending.count / 16));
         const int most = w->carried + fresh, least = most - fresh / 3;
-        beam_narrow(w);
+        beam_narrow(w, scene, mode);
         const int32_t horizon = beam_search(w, scene, least, mode);
         if (horizon < 0) return false;
         if (w->pending.count == 0) break;
@@ -99,7 +113,8 @@ SPR_INLINE bool beam_walk_run(beam_walk *w, const scene_view *scene, int mode) {
         if (SPR_UNLIKELY(w->round.count > SHORT_SORT_LIMIT)) {
             sort_long(scene, w->round, w->sorted, w->sort_spare, mode);
         } else {
-            sort_short(scene, &w->round, list_refs(&w->sorted), mode);
+            const sort_scratch scratch = {w->cache->sorting.keys, w->cache->sorting.places};
+            sort_short(scene, &w->round, list_refs(&w->sorted), scratch, mode);
         }
 
         if (mode & MODE_RASTER) {

@@ -11,18 +11,6 @@ typedef struct {
     list nodes, leaves; /* the batch to open next */
 } frontier;
 
-SPR_SHARED_INLINE size_t frontier_words(int capacity, int batch, int mode) {
-    return list_words(capacity, mode) + 2 * list_words(batch, mode);
-}
-
-SPR_INLINE frontier frontier_carve(int32_t **memory, int capacity, int batch, int mode) {
-    frontier f;
-    f.checkpoints = list_carve(memory, capacity, mode);
-    f.nodes = list_carve(memory, batch, mode);
-    f.leaves = list_carve(memory, batch, mode);
-    return f;
-}
-
 /* Forgets everything, and makes the root the next batch. */
 SPR_INLINE void frontier_start(frontier *f, const scene_view *scene, vint key, int mode) {
     const entries root = {key, vi_set(ROOT_NODE), vi_set(scene->start), v_set(0)};
@@ -36,7 +24,7 @@ SPR_INLINE void frontier_start(frontier *f, const scene_view *scene, vint key, i
  * nothing that the walk has yet to find lies before it. */
 SPR_INLINE vint frontier_nearest(const frontier *f) {
     vint nearest = vi_set(KEY_NONE);
-    for (int first = 0; first < f->checkpoints.count; first += LANES)
+    FOR_EACH_GROUP (first, f->checkpoints.count)
         nearest = vi_min(nearest, list_load_keys(&f->checkpoints, first));
     return nearest;
 }
@@ -53,13 +41,13 @@ SPR_INLINE void frontier_take(frontier *f, int32_t last, int batch, int mode) {
     const list all = list_drain(&f->checkpoints);
     frontier local = *f; /* so that the counts stay in registers */
     local.nodes.count = local.leaves.count = 0;
-    for (int first = 0; first < all.count; first += LANES) {
-        const entries e = list_load(&all, first, mode);
+    entries next = list_load(&all, 0, mode);
+    FOR_EACH_GROUP (first, all.count) {
+        const entries e = list_load_ahead(&all, first, &next, mode);
         const vmask present = m_within(first, all.count);
         const bool has_room = local.nodes.count + local.leaves.count <= batch;
         const vmask stays = vi_less(vi_set(has_room ? last : INT32_MIN), e.key);
-        group_sync();
-        frontier_batch(&local, present & m_not(stays), e, mode);
+        if (has_room) frontier_batch(&local, present & m_not(stays), e, mode);
         list_push(&local.checkpoints, present & stays, e, mode);
     }
     group_sync();
@@ -77,11 +65,11 @@ SPR_INLINE void frontier_take_newest(frontier *f, int mode) {
 }
 
 SPR_INLINE void frontier_prefetch(const frontier *f, const scene_view *scene, int mode) {
-    for (int at = LANE; at < f->nodes.count; at += LANES / LANES_IN_THREAD) {
+    for (int at = 0; at < f->nodes.count; at++) {
         const splat_set *set = scene_set(scene, list_instance(&f->nodes, at, mode), mode);
         prefetch_bytes(&set->nodes[list_refs(&f->nodes)[at]], sizeof(wide_node));
     }
-    for (int at = LANE; at < f->leaves.count; at += LANES / LANES_IN_THREAD) {
+    for (int at = 0; at < f->leaves.count; at++) {
         const splat_set *set = scene_set(scene, list_instance(&f->leaves, at, mode), mode);
         prefetch_bytes(&set->leaves[list_refs(&f->leaves)[at]], sizeof(splat_leaf));
     }

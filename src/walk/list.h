@@ -12,6 +12,8 @@ enum { KEY_NONE = INT32_MAX };
 SPR_INLINE vint keys_of(vfloat t) { return v_bits(t) ^ ((v_bits(t) >> 31) & INT32_MAX); }
 SPR_INLINE float key_value(int32_t key) { return bits_float(key ^ ((key >> 31) & INT32_MAX)); }
 
+SPR_INLINE float group_min_float(vfloat v) { return key_value(group_min(keys_of(v))); }
+
 typedef struct {
     int32_t *fields; /* keys, then references, then instances and alphas if the mode has them */
     int stride;
@@ -72,6 +74,30 @@ SPR_INLINE entries list_load(const list *l, int first, int mode) {
     return e;
 }
 
+/* For a loop that filters a list in place. A warp fetches a step ahead, to hide the wait. */
+SPR_INLINE entries list_load_ahead(const list *l, int first, entries *next, int mode) {
+    if (LANES_IN_THREAD > 1) return list_load(l, first, mode);
+    const entries e = *next;
+    if (first + LANES < l->count) *next = list_load(l, first + LANES, mode);
+    group_sync();
+    return e;
+}
+
+/* Visits every key once, in no fixed lane, and KEY_NONE for any padding. A warp fetches four a
+ * lane at a time, since a long list would otherwise cost a wait for each step. */
+#ifdef __CUDACC__
+#define FOR_EACH_KEYS(key, l)                                                                      \
+    SPR_NO_UNROLL for (int32_t at = 4 * LANE, four[4];                                             \
+                       at < (l)->count && (load_four(four, list_keys(l) + at), true);              \
+                       at += 4 * LANES)                                                            \
+        SPR_UNROLL for (int32_t i = 0, key;                                                        \
+                        i < 4 && (key = at + i < (l)->count ? four[i] : KEY_NONE, true); i++)
+#else
+#define FOR_EACH_KEYS(key, l)                                                                      \
+    FOR_EACH_GROUP (first, (l)->count)                                                             \
+        for (vint key = list_load_keys(l, first), *once = &(key); once; once = NULL)
+#endif
+
 SPR_INLINE void list_push(list *l, vmask mask, entries e, int mode) {
     const compaction chosen = compaction_of(mask);
     compact_store(list_keys(l) + l->count, chosen, e.key);
@@ -89,19 +115,18 @@ SPR_INLINE list list_drain(list *l) {
 }
 
 SPR_INLINE int list_count_below(const list *l, int32_t bound) {
-    int count = 0;
-    for (int first = 0; first < l->count; first += LANES)
-        count += group_count(vi_less(list_load_keys(l, first), vi_set(bound)));
-    return count;
+    vint count = vi_set(0);
+    FOR_EACH_KEYS (key, l) count = vi_count_if(count, vi_less(key, vi_set(bound)));
+    return group_sum(count);
 }
 
 /* Moves the entries with keys below `bound` to the end of `to`. */
 SPR_INLINE void list_move_below(list *from, int32_t bound, list *to, int mode) {
     const list all = list_drain(from);
-    for (int first = 0; first < all.count; first += LANES) {
-        const entries e = list_load(&all, first, mode);
+    entries next = list_load(&all, 0, mode);
+    FOR_EACH_GROUP (first, all.count) {
+        const entries e = list_load_ahead(&all, first, &next, mode);
         const vmask moves = vi_less(e.key, vi_set(bound));
-        group_sync();
         list_push(to, moves, e, mode);
         list_push(from, m_not(moves) & m_within(first, all.count), e, mode);
     }
@@ -112,21 +137,22 @@ SPR_INLINE void list_move_below(list *from, int32_t bound, list *to, int mode) {
  * keys leave no choice, and fewer only at the ceiling. Keys are not negative, and those below
  * `floor` are always taken. */
 SPR_INLINE int32_t list_cut(const list *l, int32_t floor, int32_t ceiling, int least, int most) {
-    vint lowest = vi_set(KEY_NONE), highest = vi_set(0);
-    int below = 0, above = 0;
-    for (int first = 0; first < l->count; first += LANES) {
-        const vint key = list_load_keys(l, first);
-        const vmask taken = vi_less(key, vi_set(floor)), allowed = vi_less(key, vi_set(ceiling));
-        below += group_count(taken);
-        above += group_count(allowed);
-        lowest = vi_select(taken, lowest, vi_min(lowest, key));
-        highest = vi_select(allowed, vi_max(highest, key), highest);
+    vint lowest = vi_set(KEY_NONE), highest = vi_set(0), taken = vi_set(0), allowed = vi_set(0);
+    FOR_EACH_KEYS (key, l) {
+        const vmask is_taken = vi_less(key, vi_set(floor)),
+                    is_allowed = vi_less(key, vi_set(ceiling));
+        taken = vi_count_if(taken, is_taken);
+        allowed = vi_count_if(allowed, is_allowed);
+        lowest = vi_select(is_taken, lowest, vi_min(lowest, key));
+        highest = vi_select(is_allowed, vi_max(highest, key), highest);
     }
+    int below = group_sum(taken), above = group_sum(allowed);
     if (above <= most) return ceiling;
     if (below >= least) return floor;
 
     /* Interpolation is quick on even keys, and a bisection every third step bounds the rest. */
     int32_t low = group_min(lowest), high = 1 - group_min(-highest);
+    SPR_NO_UNROLL
     for (int step = 1; high - low > 1; step++) {
         const float wanted = 0.5f * (float)(least + most) - (float)below;
         const float share = step % 3 ? wanted / (float)(above - below) : 0.5f;

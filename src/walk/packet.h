@@ -29,8 +29,8 @@ typedef struct {
 
 SPR_INLINE packet_hits packet_test(const packet *p, const record *r, bool rough, int mode) {
     const peak at = footprint_peak(&r->footprint, p->u, p->v, rough);
-    packet_hits h = {v_less(at.q, r->limit) & v_greater(at.t, v_set(0)), at.t,
-                     falloff_alpha(at.q, r->log2_opacity, r->quartic)};
+    const vmask hit = v_less(at.q, r->limit) & v_greater(at.t, v_set(0));
+    packet_hits h = {hit, at.t, falloff_alpha(at.q, r->log2_opacity, r->quartic)};
     /* Rounding must not move a hit out of the rounds that its candidate takes part in. */
     if (!(mode & MODE_RASTER)) h.t = v_min(v_max(h.t, v_set(r->nearest)), v_set(r->farthest));
     return h;

@@ -8,7 +8,7 @@
 
 #include "walk/packet.h"
 
-enum { PAIR_ROWS = 256, PAIR_BLOCK = 4 };
+enum { PAIR_ROWS = 256, BEST_PAIR_ROWS = 32, PAIR_BLOCK = 4 };
 
 typedef struct {
     vint key[PAIR_ROWS + PAIR_BLOCK];
@@ -120,15 +120,30 @@ SPR_INLINE v3 packet_basis_colour(const packet_basis *b, const int32_t *row) {
     return harmonics_finish(sum);
 }
 
+/* What the packets of a round share. */
+typedef struct {
+    packet_basis basis;
+    int packets, rows;
+} pair_round;
+
+/* How many candidates would have given a packet the number of rows that costs least. */
+SPR_INLINE int pairs_best_round(const pair_round *round, int candidates) {
+    const int best = candidates * BEST_PAIR_ROWS * (round->packets + 1) / (round->rows + 1);
+    return max_int(BEST_PAIR_ROWS, min_int(best, SHORT_SORT_LIMIT * 3 / 4));
+}
+
 /* Blends the round, whose records are set up. False, with nothing done, if it is too long. */
 SPR_INLINE bool packet_blend_by_pairs(packet *p, const beam_walk *w, const scene_view *scene,
-                                      int packet_index, packet_basis *basis, int mode) {
+                                      int packet_index, pair_round *round, int mode) {
     pair_rows rows;
     if (!pairs_collect(&rows, p, w, packet_index)) return false;
     if (rows.count == 0) return true;
+    round->packets++;
+    round->rows += rows.count;
     pairs_weigh(&rows, p->transmittance);
 
     const v3 directions = packet_directions(p, &w->beam);
+    packet_basis *basis = &round->basis;
     basis->instance = -1;
     for (int i = 0; i < rows.count; i++) {
         const record r = record_load(w->cache, rows.record[i]);

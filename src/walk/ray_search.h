@@ -27,7 +27,7 @@ SPR_INLINE bool ray_open_nodes(ray_walk *w, const scene_view *scene, int mode) {
     const list batch = w->frontier.nodes;
     const int capacity = w->depth_first ? w->limits.stack : w->limits.checkpoints;
     list checkpoints = w->frontier.checkpoints;
-    for (int first = 0; first < batch.count * BLOCK_WIDTH; first += LANES) {
+    FOR_EACH_GROUP (first, batch.count * BLOCK_WIDTH) {
         const block_lane b = block_lane_at(&batch, first, mode);
         const wide_node *node = &ray_visit(w, scene, b.instance, mode)->nodes[b.index];
         if (b.place == 0 && b.present) WALK_OBSERVE(WALK_FETCH_NODE, b.instance, b.index, 0);
@@ -66,11 +66,11 @@ SPR_INLINE vmask ray_window_holds(const ray_walk *w, const scene_view *scene, vm
 SPR_INLINE void ray_drop_hits(ray_walk *w, const scene_view *scene, int mode) {
     const int keep = w->limits.hits - w->limits.hits / 4;
     group_sync();
-    sort_short(scene, &w->hits, w->order, mode);
+    sort_short(scene, &w->hits, w->order, w->scratch, mode);
     w->dropped = list_rank(scene, &w->hits, w->order[keep], mode);
     w->windowed = true;
     const list all = list_drain(&w->hits);
-    for (int first = 0; first < all.count; first += LANES) {
+    FOR_EACH_GROUP (first, all.count) {
         const entries e = list_load(&all, first, mode | MODE_ALPHAS);
         const vmask stays = ray_window_holds(w, scene, m_within(first, all.count), e, mode);
         group_sync();
@@ -81,7 +81,7 @@ SPR_INLINE void ray_drop_hits(ray_walk *w, const scene_view *scene, int mode) {
 /* False if the hits overflowed and `may_drop` is not set. */
 SPR_INLINE bool ray_open_leaves(ray_walk *w, const scene_view *scene, bool may_drop, int mode) {
     const list batch = w->frontier.leaves;
-    for (int first = 0; first < batch.count * BLOCK_WIDTH; first += LANES) {
+    FOR_EACH_GROUP (first, batch.count * BLOCK_WIDTH) {
         const block_lane b = block_lane_at(&batch, first, mode);
         const splat_set *set = ray_visit(w, scene, b.instance, mode);
         if (b.place == 0 && b.present) WALK_OBSERVE(WALK_FETCH_LEAF, b.instance, b.index, 0);

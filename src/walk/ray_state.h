@@ -40,9 +40,10 @@ typedef struct {
     ray_limits limits;
 
     frontier frontier;
-    list hits;        /* found and not yet blended: the k-buffer is its nearest k */
-    list round;       /* the hits of a round, while it is blended */
-    int32_t *order;   /* of a list that has been sorted */
+    list hits;      /* found and not yet blended: the k-buffer is its nearest k */
+    list round;     /* the hits of a round, while it is blended */
+    int32_t *order; /* of a list that has been sorted */
+    sort_scratch scratch;
     list unshaded;    /* blended hits, with their weights as alphas, that await their colours */
     vfloat clearance; /* the product over the lanes is what passes all the hits found so far */
 
@@ -58,18 +59,22 @@ typedef struct {
 } ray_walk;
 
 SPR_SHARED_INLINE size_t ray_walk_words(ray_limits limits, int mode) {
-    return frontier_words(limits.stack, RAY_BATCH_LIMIT, mode) +
-           2 * list_words(limits.hits, mode | MODE_ALPHAS) + (size_t)list_stride(limits.hits) +
+    return list_words(limits.stack, mode) + 2 * list_words(RAY_BATCH_LIMIT, mode) +
+           2 * list_words(limits.hits, mode | MODE_ALPHAS) + 3 * (size_t)list_stride(limits.hits) +
            list_words(0, mode | MODE_ALPHAS);
 }
 
 SPR_INLINE void ray_walk_carve(ray_walk *w, int32_t *memory, ray_limits limits, int mode) {
     w->limits = limits;
     w->unshaded = list_carve(&memory, 0, mode | MODE_ALPHAS);
-    w->frontier = frontier_carve(&memory, limits.stack, RAY_BATCH_LIMIT, mode);
+    w->frontier.checkpoints = list_carve(&memory, limits.stack, mode);
+    w->frontier.nodes = list_carve(&memory, RAY_BATCH_LIMIT, mode);
+    w->frontier.leaves = list_carve(&memory, RAY_BATCH_LIMIT, mode);
     w->hits = list_carve(&memory, limits.hits, mode | MODE_ALPHAS);
     w->round = list_carve(&memory, limits.hits, mode | MODE_ALPHAS);
     w->order = memory;
+    w->scratch.keys = memory + list_stride(limits.hits);
+    w->scratch.places = w->scratch.keys + list_stride(limits.hits);
 }
 
 #endif

@@ -74,7 +74,7 @@ SPR_INLINE void ray_blend_hit(ray_walk *w, const scene_view *scene, int at, int 
         if (mode & MODE_INSTANCED) list_instances(&w->unshaded)[place] = instance;
         list_alphas(&w->unshaded, mode | MODE_ALPHAS)[place] = float_bits(weight);
     }
-    if (LANES_IN_THREAD > 1) prefetch_bytes(set_colour(scene_set(scene, instance, mode), slot), 1);
+    prefetch_bytes(set_colour(scene_set(scene, instance, mode), slot), 1);
     if (w->unshaded.count == LANES) ray_shade(w, scene, mode);
 }
 
@@ -98,7 +98,7 @@ SPR_INLINE void ray_blend_rounds(ray_walk *w, const scene_view *scene, int32_t h
                                  bool may_restart, int mode) {
     w->round.count = 0;
     list_move_below(&w->hits, horizon, &w->round, mode | MODE_ALPHAS);
-    sort_short(scene, &w->round, w->order, mode);
+    sort_short(scene, &w->round, w->order, w->scratch, mode);
     int place = 0;
     while (place < w->round.count && w->transmittance > MIN_TRANSMITTANCE) {
         ray_blend_hit(w, scene, w->order[place++], mode);

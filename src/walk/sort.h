@@ -27,35 +27,65 @@ SPR_INLINE splat_rank list_rank(const scene_view *scene, const list *l, int at, 
     return rank_of(scene, list_keys(l)[at], list_instance(l, at, mode), list_refs(l)[at], mode);
 }
 
-SPR_INLINE int count_preceding_ties(const scene_view *scene, const list *l, int at, int mode) {
-    const splat_rank own = list_rank(scene, l, at, mode);
-    int count = 0;
+/* Working memory for a short sort, each array as long as the list rounded up to whole groups. */
+typedef struct {
+    int32_t *keys, *places;
+} sort_scratch;
+
+/* How many of the scratch's keys are below each lane's. */
+SPR_INLINE vint count_keys_below(const int32_t *keys, int count, vint key) {
+    vint even = vi_set(0), odd = vi_set(0);
     SPR_NO_UNROLL
-    for (int other = 0; other < l->count; other++)
-        if (list_keys(l)[other] == own.key)
-            count += rank_precedes(list_rank(scene, l, other, mode), own);
-    return count;
+    for (int other = 0; other < count; other += 4) {
+        int32_t others[4];
+        load_four(others, keys + other);
+        even = vi_count_if(even, vi_less(vi_set(others[0]), key));
+        odd = vi_count_if(odd, vi_less(vi_set(others[1]), key));
+        even = vi_count_if(even, vi_less(vi_set(others[2]), key));
+        odd = vi_count_if(odd, vi_less(vi_set(others[3]), key));
+    }
+    return even + odd;
 }
 
-SPR_INLINE void sort_short(const scene_view *scene, const list *l, int32_t *order, int mode) {
-    const int32_t *keys = list_keys(l);
-    const int count = l->count;
-    for (int first = 0; first < count; first += LANES) {
-        const vint key = vi_load(keys + first);
-        vint place = vi_set(0), equals = vi_set(0);
-        for (int other = 0; other < count; other++) {
-            const vint other_key = vi_set(keys[other]);
-            place = vi_count_if(place, vi_less(other_key, key));
-            equals = vi_count_if(equals, vi_equal(other_key, key));
-        }
-        FOR_EACH_LANE (lane) {
-            const int at = first + lane;
-            if (at >= count) break;
-            const bool tied = LANE_OF_INT(equals, lane) > 1;
-            const int ties = SPR_UNLIKELY(tied) ? count_preceding_ties(scene, l, at, mode) : 0;
-            order[LANE_OF_INT(place, lane) + ties] = at;
+/* Entries that tie share a place. Each moves up by how many of the others go first. */
+SPR_RARE void break_ties(const scene_view *scene, list l, sort_scratch scratch, int mode) {
+    FOR_EACH_GROUP (first, l.count) {
+        const vint through = count_keys_below(
+            scratch.keys, l.count, vi_min(vi_load(scratch.keys + first), vi_set(KEY_NONE - 1)) + 1);
+        const vmask tied =
+            vi_less(vi_load(scratch.places + first) + 1, through) & m_within(first, l.count);
+        FOR_EACH_BIT (lane, group_ballot(tied)) {
+            const int at = first + (int)lane;
+            const splat_rank own = list_rank(scene, &l, at, mode);
+            int earlier = 0;
+            FOR_EACH_GROUP (others, l.count) {
+                const vmask equal = vi_equal(vi_load(scratch.keys + others), vi_set(own.key));
+                FOR_EACH_BIT (other, group_ballot(equal))
+                    earlier += rank_precedes(list_rank(scene, &l, others + (int)other, mode), own);
+            }
+            group_sync();
+            if (group_leader()) scratch.places[at] += earlier;
         }
     }
+}
+
+SPR_INLINE void sort_short(const scene_view *scene, const list *l, int32_t *order,
+                           sort_scratch scratch, int mode) {
+    const int count = l->count;
+    FOR_EACH_GROUP (first, count) vi_store(scratch.keys + first, list_load_keys(l, first));
+    group_sync();
+    vint total = vi_set(0);
+    FOR_EACH_GROUP (first, count) {
+        const vint places = count_keys_below(scratch.keys, count, vi_load(scratch.keys + first));
+        vi_store(scratch.places + first, places);
+        total += vi_select(m_within(first, count), places, vi_set(0));
+    }
+    /* Without ties, every pair was counted once. */
+    if (SPR_UNLIKELY(group_sum(total) != count * (count - 1) / 2))
+        break_ties(scene, *l, scratch, mode);
+    group_sync();
+    SPR_NO_UNROLL
+    for (int at = LANE; at < count; at += LANES / LANES_IN_THREAD) order[scratch.places[at]] = at;
     group_sync();
 }
 
@@ -63,14 +93,14 @@ SPR_INLINE void sort_short(const scene_view *scene, const list *l, int32_t *orde
 SPR_INLINE void sort_by_bits(list *pairs, list *spare) {
     vint varying = vi_set(0);
     const vint sample = vi_set(list_keys(pairs)[0]);
-    for (int first = 0; first < pairs->count; first += LANES) {
+    FOR_EACH_GROUP (first, pairs->count) {
         const vint difference = vi_load(list_keys(pairs) + first) ^ sample;
         varying |= vi_select(m_within(first, pairs->count), difference, vi_set(0));
     }
     for (int32_t bits = group_or(varying); bits; bits &= bits - 1) {
         const list all = list_drain(pairs);
         spare->count = 0;
-        for (int first = 0; first < all.count; first += LANES) {
+        FOR_EACH_GROUP (first, all.count) {
             const entries e = list_load(&all, first, 0);
             const vmask clear = vi_equal(e.key & (bits & -bits), vi_set(0));
             group_sync();
@@ -78,7 +108,7 @@ SPR_INLINE void sort_by_bits(list *pairs, list *spare) {
             list_push(spare, m_not(clear) & m_within(first, all.count), e, 0);
         }
         group_sync();
-        for (int first = 0; first < spare->count; first += LANES)
+        FOR_EACH_GROUP (first, spare->count)
             list_push(pairs, m_within(first, spare->count), list_load(spare, first, 0), 0);
         group_sync();
     }
@@ -90,7 +120,7 @@ SPR_RARE void sort_long(const scene_view *scene, list l, list pairs, list spare,
     pairs.count = l.count;
     for (int field = 0; field < 3; field++) {
         if (field == 1 && !(mode & MODE_INSTANCED)) continue;
-        for (int first = 0; first < l.count; first += LANES) {
+        FOR_EACH_GROUP (first, l.count) {
             FOR_EACH_LANE (lane) {
                 const int place = first + lane;
                 if (place >= l.count) break;

@@ -15,7 +15,7 @@ typedef int32_t vint;
 typedef bool vmask;
 typedef uint32_t bit_set;
 
-#define FOR_EACH_LANE(lane) for (int lane = LANE, once = 1; (void)(lane), once; once = 0)
+#define FOR_EACH_LANE(lane) for ([[maybe_unused]] int lane = LANE, once = 1; once; once = 0)
 #define LANE_OF(vector, lane) (vector)
 #define LANE_OF_INT(vector, lane) (vector)
 #define LANE_ITEM(array, lane) ((array)[0])
@@ -42,6 +42,11 @@ SPR_INLINE void quads_store(float *table, int, int first, vfloat x, vfloat y, vf
 SPR_INLINE quad quads_load(const float *table, int, int row) {
     const float4 v = ((const float4 *)table)[row];
     return {v.x, v.y, v.z, v.w};
+}
+
+SPR_INLINE void load_four(int32_t *to, const int32_t *aligned) {
+    const int4 v = *(const int4 *)aligned;
+    to[0] = v.x, to[1] = v.y, to[2] = v.z, to[3] = v.w;
 }
 
 SPR_INLINE void quad_store(float *to, quad v) { *(float4 *)to = make_float4(v.x, v.y, v.z, v.w); }
@@ -140,10 +145,7 @@ SPR_INLINE void compact_store(int32_t *to, compaction chosen, vint v) {
     if (chosen.chosen) to[chosen.place] = v;
 }
 
-SPR_INLINE void prefetch_bytes(const void *memory, int bytes) {
-    SPR_UNROLL
-    for (int offset = 0; offset < bytes; offset += 128)
-        asm volatile("prefetch.global.L2 [%0];" ::"l"((const char *)memory + offset));
-}
+/* Other warps hide the wait. */
+SPR_INLINE void prefetch_bytes(const void *, int) {}
 
 #endif

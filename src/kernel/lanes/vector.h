@@ -61,6 +61,10 @@ SPR_INLINE quad quads_load(const float *table, ptrdiff_t rows, int row) {
     return (quad){table[row], table[row + rows], table[row + 2 * rows], table[row + 3 * rows]};
 }
 
+SPR_INLINE void load_four(int32_t *to, const int32_t *aligned) {
+    for (int i = 0; i < 4; i++) to[i] = aligned[i];
+}
+
 SPR_INLINE void quad_store(float *to, quad value) { memcpy(to, &value, sizeof value); }
 
 /* Words `first` to `first + count` of each lane's own row. `count` is 2 or 4. */

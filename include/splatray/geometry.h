@@ -1,0 +1,118 @@
+/* Geometries, each with its own tree. Include <splatray/splatray.h>. */
+#ifndef SPLATRAY_GEOMETRY_H
+#define SPLATRAY_GEOMETRY_H
+
+#include <splatray/device.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Elements of one or more floats each, read in place. */
+typedef struct spr_array {
+    const float *data;
+    size_t stride; /* bytes from one element to the next, a multiple of 4; 0: packed */
+} spr_array;
+
+/* How each component of a vertex is stored. A normalised one maps to -1..1 or 0..1, as in glTF. */
+typedef enum spr_vertex_format {
+    SPR_FLOAT32,
+    SPR_FLOAT16,
+    SPR_INT8,
+    SPR_UINT8,
+    SPR_INT16,
+    SPR_UINT16,
+    SPR_SNORM8,
+    SPR_UNORM8,
+    SPR_SNORM16,
+    SPR_UNORM16,
+    SPR_SNORM10, /* x, y and z in one 32-bit word, from its low bits up; the top two are unused */
+    SPR_UNORM10,
+} spr_vertex_format;
+
+/* Positions, normals or texture coordinates, read in place at any alignment. */
+typedef struct spr_vertices {
+    const void *data;
+    size_t count;
+    size_t stride; /* bytes from one to the next; 0: packed */
+    spr_vertex_format format;
+    int components; /* 2 or 3; with 2, z is 0 */
+} spr_vertices;
+
+typedef enum spr_index_format { SPR_NO_INDICES, SPR_INDEX16, SPR_INDEX32 } spr_index_format;
+
+typedef struct spr_box {
+    float min[3], max[3]; /* min > max when it holds nothing */
+} spr_box;
+
+/* Row-major: a point goes to m[.][0..2] * point + m[.][3]. */
+typedef struct spr_transform {
+    float m[3][4];
+} spr_transform;
+
+static inline spr_transform spr_transform_identity(void) {
+    const spr_transform identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    return identity;
+}
+
+typedef struct spr_geometry spr_geometry;
+
+typedef enum spr_kernel {
+    SPR_KERNEL_GAUSSIAN = 2, /* exp(-q / 2), which nearly every capture is trained with */
+    SPR_KERNEL_QUARTIC = 4,  /* exp(-q^2 / 18), for captures trained by 3DGRT */
+} spr_kernel;
+
+/* A set of splats, in host memory that is not needed after the call. A splat with a NaN, an
+ * infinity or an all-zero rotation keeps its index, is never hit, and counts as invalid. */
+typedef struct spr_splats_def {
+    size_t size;
+    size_t count;
+    spr_array centres;   /* x y z */
+    spr_array scales;    /* three standard deviations, not their logs; zero is allowed */
+    spr_array rotations; /* quaternion w x y z, of any length */
+    spr_array opacities; /* 0 to 1, not logits */
+    spr_array sh_dc;     /* r g b of the constant harmonic: colour = 0.5 + 0.2820948 dc */
+    spr_array sh_rest;   /* (sh_degree + 1)^2 - 1 more coefficients, each r g b */
+    int sh_degree;
+    spr_kernel kernel;
+    bool antialiased; /* trained with the pixel filter's loss of opacity made up for */
+    spr_progress progress;
+} spr_splats_def;
+
+static inline spr_splats_def spr_splats_def_default(void) {
+    spr_splats_def def;
+    memset(&def, 0, sizeof def);
+    def.size = sizeof def;
+    def.kernel = SPR_KERNEL_GAUSSIAN;
+    return def;
+}
+
+/* Bytes in the memory of the device. */
+typedef struct spr_bytes {
+    size_t accel;   /* trees and their leaves */
+    size_t binding; /* what leads from an instance to its geometry */
+    size_t total;   /* those, and colours */
+} spr_bytes;
+
+typedef struct spr_geometry_info {
+    size_t splats; /* invalid ones included */
+    size_t invalid_splats;
+    int sh_degree;
+    spr_box bounds; /* of the valid splats' centres */
+    spr_box extent; /* of all that a ray can hit */
+    spr_bytes bytes;
+} spr_geometry_info;
+
+/* Builds the set's tree, on all the device's threads. */
+SPR_API spr_status spr_geometry_create_splats(spr_device *device, const spr_splats_def *def,
+                                              spr_geometry **geometry, spr_error *error);
+/* A scene keeps the geometries that it uses alive. */
+SPR_API void spr_geometry_release(spr_geometry *geometry);
+/* Valid as long as the geometry. */
+SPR_API const spr_geometry_info *spr_geometry_get_info(const spr_geometry *geometry);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,62 @@
+/* Scenes: placed instances of geometries. Include <splatray/splatray.h>. */
+#ifndef SPLATRAY_SCENE_H
+#define SPLATRAY_SCENE_H
+
+#include <splatray/geometry.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct spr_scene spr_scene;
+
+typedef struct spr_instance_def {
+    size_t size;
+    spr_geometry *geometry;
+    spr_transform to_world; /* any invertible transform */
+    uint32_t mask;          /* seen by rays whose mask shares a bit with it */
+    int32_t id;             /* what hits report as their instance; negative: its index */
+} spr_instance_def;
+
+static inline spr_instance_def spr_instance_def_default(void) {
+    spr_instance_def def;
+    memset(&def, 0, sizeof def);
+    def.size = sizeof def;
+    def.to_world = spr_transform_identity();
+    def.mask = UINT32_MAX;
+    def.id = -1;
+    return def;
+}
+
+/* Counts include instancing; bytes count a shared geometry once. */
+typedef struct spr_scene_info {
+    size_t instances;
+    size_t splats;
+    size_t invalid_splats;
+    int sh_degree;  /* the highest */
+    spr_box bounds; /* of the valid splats' centres */
+    spr_box extent; /* of all that a ray can hit */
+    spr_bytes bytes;
+} spr_scene_info;
+
+SPR_API spr_status spr_scene_create(spr_device *device, spr_scene **scene, spr_error *error);
+SPR_API void spr_scene_release(spr_scene *scene);
+/* Instances are numbered from 0 as they are added. `index` may be NULL. */
+SPR_API spr_status spr_scene_add(spr_scene *scene, const spr_instance_def *def, uint32_t *index,
+                                 spr_error *error);
+SPR_API spr_status spr_scene_set_transform(spr_scene *scene, uint32_t index,
+                                           const spr_transform *to_world, spr_error *error);
+/* Makes the edits visible. A scene with uncommitted edits cannot be rendered or traced. */
+SPR_API spr_status spr_scene_commit(spr_scene *scene, spr_error *error);
+/* As of the last commit. Valid as long as the scene. */
+SPR_API const spr_scene_info *spr_scene_get_info(const spr_scene *scene);
+/* Writes up to `capacity` world-space centres, spread evenly over the visible splats of a
+ * committed scene, and returns how many. */
+SPR_API size_t spr_scene_sample_centres(const spr_scene *scene, float (*centres)[3],
+                                        size_t capacity);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,104 @@
+/* The CUDA device: finding a GPU, its memory, and the scalar stages. */
+#include "cuda/gpu.h"
+#include "render/stages.h"
+
+#include <stdio.h>
+
+static __global__ void stage_kernel(const __grid_constant__ scene_view scene,
+                                    const __grid_constant__ stage_job job) {
+    if (item_index() < job.count) stage_run_item(&job, &scene, item_index());
+}
+
+static spr_status no_gpu(cudaError_t result, spr_error *error) {
+    cudaGetLastError();
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    return spr_fail(error, SPR_NO_DEVICE, "no CUDA GPU can be used: %s",
+                    driver == 0 ? "no NVIDIA driver is installed" : cudaGetErrorString(result));
+}
+
+/* Freed memory up to this much stays in the pool. */
+static const uint64_t KEPT_BYTES = (uint64_t)1 << 30;
+
+static cudaError_t start(gpu *device) {
+    cudaMemPoolProps pool = {};
+    pool.allocType = cudaMemAllocationTypePinned;
+    pool.location.type = cudaMemLocationTypeDevice;
+    pool.location.id = device->index;
+    cudaFuncAttributes attributes;
+    gpu_call call = gpu_begin(device);
+    /* Asking about a kernel finds out whether this build has code for the GPU. */
+    if (gpu_check(&call, cudaFuncGetAttributes(&attributes, (const void *)stage_kernel)) &&
+        gpu_check(&call, cudaMemPoolCreate(&device->pool, &pool)))
+        cudaMemPoolSetAttribute(device->pool, cudaMemPoolAttrReleaseThreshold, (void *)&KEPT_BYTES);
+    gpu_end(&call, NULL);
+    return call.result;
+}
+
+static spr_status gpu_open(spr_host *host, const spr_device_def *def, void **state,
+                           spr_device_info *info, spr_error *error) {
+    int count = 0;
+    cudaError_t result = cudaGetDeviceCount(&count);
+    if (result != cudaSuccess) return no_gpu(result, error);
+    if (def->index < 0 || def->index >= count)
+        return spr_fail(error, SPR_NO_DEVICE, "there is no CUDA GPU %d: this machine has %d",
+                        def->index, count);
+    cudaDeviceProp properties;
+    result = cudaGetDeviceProperties(&properties, def->index);
+    if (result != cudaSuccess) return no_gpu(result, error);
+
+    gpu *device = (gpu *)spr_host_allocate(host, 1, sizeof *device);
+    if (!device) return spr_out_of_memory(error, "a device");
+    *device = {host, def->index, properties.multiProcessorCount, (cudaStream_t)def->cuda_stream,
+               NULL};
+    result = start(device);
+    if (result != cudaSuccess) {
+        spr_host_free(host, device);
+        return no_gpu(result, error);
+    }
+    info->index = def->index;
+    snprintf(info->name, sizeof info->name, "%s", properties.name);
+    *state = device;
+    return SPR_OK;
+}
+
+static void gpu_close(void *state) {
+    gpu *device = (gpu *)state;
+    cudaMemPoolDestroy(device->pool);
+    spr_host_free(device->host, device);
+}
+
+/* A caller may use the memory on any stream, so the allocation must have happened. */
+static spr_status gpu_allocate_now(void *state, size_t bytes, void **memory, spr_error *error) {
+    gpu_call call = gpu_begin((const gpu *)state);
+    *memory = gpu_allocate(&call, bytes);
+    gpu_check(&call, cudaStreamSynchronize(call.device->stream));
+    return gpu_end(&call, error);
+}
+
+static void gpu_release(void *state, void *memory) {
+    gpu_call call = gpu_begin((const gpu *)state);
+    gpu_free(&call, memory);
+    gpu_end(&call, NULL);
+}
+
+static spr_status gpu_copy_now(void *state, void *to, const void *from, size_t bytes,
+                               spr_error *error) {
+    gpu_call call = gpu_begin((const gpu *)state);
+    gpu_copy(&call, to, from, bytes);
+    return gpu_end(&call, error);
+}
+
+static spr_status gpu_run_stage(void *state, const scene_view *scene, const stage_job *job,
+                                spr_error *error) {
+    gpu_call call = gpu_begin((const gpu *)state);
+    void *arguments[] = {(void *)scene, (void *)job};
+    gpu_launch(&call, (const void *)stage_kernel, blocks_for(job->count), ITEM_WARPS, 0, arguments);
+    gpu_check(&call, cudaStreamSynchronize(call.device->stream));
+    return gpu_end(&call, error);
+}
+
+const spr_backend spr_cuda_backend = {
+    SPR_DEVICE_CUDA, false,        1 << 23,    gpu_open,  gpu_close,     gpu_allocate_now,
+    gpu_release,     gpu_copy_now, gpu_render, gpu_trace, gpu_run_stage,
+};

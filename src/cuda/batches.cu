@@ -1,0 +1,110 @@
+/* Batches of rays on the GPU: each warp takes the next ray, and opens two blocks at a time.
+ *
+ * A walk first tries with its lists in shared memory. The few rays that overflow them are walked
+ * again by a second kernel, with long lists in global memory, where the walk can restart. */
+#include "cuda/ray_order.h"
+#include "render/rays.h"
+
+enum { RAYS_PER_TURN = 2, ROOMY_CHECKPOINTS = 1024 };
+
+static __host__ __device__ constexpr ray_limits shared_limits(void) {
+    return {DEFAULT_RAY_K, 64, 128, 128};
+}
+
+typedef struct {
+    unsigned next, overflowed, next_overflow, restarts;
+} queue_state;
+
+typedef struct {
+    queue_state *state;
+    const uint32_t *order; /* NULL: as given */
+    uint32_t *overflows;
+} ray_queue;
+
+static __device__ __forceinline__ bool trace_ray(ray_walk *w, const scene_view *scene,
+                                                 const ray_job *job, size_t index, bool may_restart,
+                                                 int mode) {
+    float scale;
+    const ray r = batch_ray(job, index, job->probe, &scale);
+    ray_status status = ray_walk_begin(w, scene, &r, mode) ? RAY_WALKING : RAY_DONE;
+    while (status == RAY_WALKING) status = ray_walk_step(w, scene, may_restart, mode);
+    if (status == RAY_OVERFLOWED) return false;
+    const ray_result result = ray_walk_finish(w, scene, mode);
+    if (group_leader()) batch_store(job, scene, index, result, scale, mode);
+    return true;
+}
+
+template <int mode>
+static __global__ void __launch_bounds__(32, 32)
+    trace_rays(const __grid_constant__ scene_view scene, const __grid_constant__ ray_job job,
+               ray_queue queue, ray_limits limits) {
+    extern __shared__ __align__(16) int32_t lists[];
+    ray_walk walk;
+    ray_walk_carve(&walk, lists, shared_limits(), mode);
+    walk.limits = limits;
+    const unsigned count = (unsigned)job.count;
+    for (unsigned first; (first = take_items(&queue.state->next, RAYS_PER_TURN)) < count;) {
+        SPR_NO_UNROLL
+        for (unsigned place = first; place < min(first + RAYS_PER_TURN, count); place++) {
+            const uint32_t index = queue.order ? queue.order[place] : place;
+            if (!trace_ray(&walk, &scene, &job, index, false, mode) && group_leader())
+                queue.overflows[atomicAdd(&queue.state->overflowed, 1)] = index;
+        }
+    }
+}
+
+template <int mode>
+static __global__ void __launch_bounds__(32)
+    trace_overflows(const __grid_constant__ scene_view scene, const __grid_constant__ ray_job job,
+                    ray_queue queue, ray_limits limits, int32_t *lists) {
+    ray_walk walk;
+    ray_walk_carve(&walk, lists + blockIdx.x * ray_walk_words(limits, mode), limits, mode);
+    for (unsigned place;
+         (place = take_items(&queue.state->next_overflow, 1)) < queue.state->overflowed;) {
+        trace_ray(&walk, &scene, &job, queue.overflows[place], true, mode);
+        if (group_leader()) atomicAdd(&queue.state->restarts, 1 + walk.restarts);
+    }
+}
+
+static int blocks_for_rays(gpu_call *call, const void *kernel, size_t shared_bytes, size_t turns) {
+    return min_int(gpu_resident_blocks(call, kernel, 1, shared_bytes), (int)turns);
+}
+
+spr_status gpu_trace(void *state, const scene_view *scene, const ray_job *job, spr_call *progress,
+                     spr_error *error) {
+    gpu_call call = gpu_begin((const gpu *)state);
+    const int mode = scene_is_instanced(scene) ? MODE_INSTANCED : 0;
+    uint32_t *order = gpu_order_rays(&call, job);
+    queue_state *counts =
+        (queue_state *)gpu_allocate(&call, sizeof *counts + job->count * sizeof(uint32_t));
+    gpu_clear(&call, counts, sizeof *counts);
+    ray_queue queue = {counts, order, (uint32_t *)(counts + 1)};
+    ray_limits limits = batch_limits(shared_limits(), job->walk);
+    void *lists = NULL;
+    void *arguments[] = {(void *)scene, (void *)job, &queue, &limits, &lists};
+
+    const void *kernel =
+        mode ? (const void *)trace_rays<MODE_INSTANCED> : (const void *)trace_rays<0>;
+    const size_t shared_bytes = ray_walk_words(shared_limits(), mode) * sizeof(int32_t);
+    int blocks = blocks_for_rays(&call, kernel, shared_bytes,
+                                 (job->count + RAYS_PER_TURN - 1) / RAYS_PER_TURN);
+    gpu_launch(&call, kernel, blocks, 1, shared_bytes, arguments);
+
+    const ray_limits roomy = {DEFAULT_RAY_K, SHORT_SORT_LIMIT - LANES, ROOMY_CHECKPOINTS,
+                              max_int(ROOMY_CHECKPOINTS, scene->stack_depth)};
+    limits = batch_limits(roomy, job->walk);
+    kernel =
+        mode ? (const void *)trace_overflows<MODE_INSTANCED> : (const void *)trace_overflows<0>;
+    blocks = blocks_for_rays(&call, kernel, 0, job->count);
+    lists = gpu_allocate(&call, (size_t)blocks * ray_walk_words(limits, mode) * sizeof(int32_t));
+    gpu_launch(&call, kernel, blocks, 1, 0, arguments);
+
+    unsigned restarts = 0;
+    gpu_copy(&call, &restarts, &counts->restarts, sizeof restarts);
+    progress->counters.restarts += restarts;
+    gpu_free(&call, lists);
+    gpu_free(&call, counts);
+    gpu_free(&call, order);
+    SPR_TRY(gpu_end(&call, error));
+    return gpu_report(progress, 1, error);
+}

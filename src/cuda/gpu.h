@@ -1,0 +1,65 @@
+/* The CUDA device's state, and what its parts share. */
+#ifndef SPR_CUDA_GPU_H
+#define SPR_CUDA_GPU_H
+
+#include "device/backend.h"
+
+#include <cuda_runtime.h>
+
+typedef struct {
+    const spr_host *host;
+    int index, multiprocessors;
+    cudaStream_t stream;
+    cudaMemPool_t pool; /* keeps freed working memory for the next call */
+} gpu;
+
+/* One call's use of a GPU. It keeps the first error, after which further steps do nothing. */
+typedef struct {
+    const gpu *device;
+    int callers_device;
+    cudaError_t result;
+    size_t refused_bytes;
+} gpu_call;
+
+gpu_call gpu_begin(const gpu *device);
+/* Notes a step's result. False if it, or an earlier one, failed. */
+bool gpu_check(gpu_call *call, cudaError_t result);
+void *gpu_allocate(gpu_call *call, size_t bytes);
+void gpu_free(gpu_call *call, void *memory);
+void gpu_clear(gpu_call *call, void *memory, size_t bytes);
+/* Returns once the copy is complete. */
+bool gpu_copy(gpu_call *call, void *to, const void *from, size_t bytes);
+/* Launches `blocks` blocks of `warps` warps. */
+void gpu_launch(gpu_call *call, const void *kernel, int blocks, int warps, size_t shared_bytes,
+                void **arguments);
+/* How many such blocks the whole GPU runs at once. */
+int gpu_resident_blocks(gpu_call *call, const void *kernel, int warps, size_t shared_bytes);
+/* Makes the caller's own GPU current again, and turns the result into a status. */
+spr_status gpu_end(gpu_call *call, spr_error *error);
+
+spr_status gpu_render(void *state, const scene_view *scene, const frame_job *job, spr_call *call,
+                      spr_error *error);
+spr_status gpu_trace(void *state, const scene_view *scene, const ray_job *job, spr_call *call,
+                     spr_error *error);
+spr_status gpu_report(spr_call *call, double done, spr_error *error);
+
+enum { ITEM_WARPS = 8 }; /* in a block of a kernel that has a thread for each item */
+
+static inline int blocks_for(size_t items) {
+    return (int)((items + 32 * ITEM_WARPS - 1) / (32 * ITEM_WARPS));
+}
+
+static __device__ __forceinline__ size_t warp_index(void) {
+    return (size_t)blockIdx.x * blockDim.y + threadIdx.y;
+}
+
+static __device__ __forceinline__ size_t item_index(void) {
+    return warp_index() * 32 + threadIdx.x;
+}
+
+/* The first of the next `count` items of a shared queue, for the whole warp. */
+static __device__ __forceinline__ unsigned take_items(unsigned *next, unsigned count) {
+    return __shfl_sync(0xffffffffU, threadIdx.x == 0 ? atomicAdd(next, count) : 0, 0);
+}
+
+#endif

@@ -1,0 +1,8 @@
+add_library(core_test_support STATIC agreement.c brute_force.c world.c)
+target_link_libraries(core_test_support PUBLIC splatray PkgConfig::cmocka m)
+
+foreach(name api closed_forms hostile rounds splats)
+    splatray_add_test(core_${name} SOURCES test_${name}.c LIBRARIES core_test_support)
+endforeach()
+# It compiles the walk itself, with an observer.
+target_link_libraries(test_core_rounds PRIVATE splatray_internal)

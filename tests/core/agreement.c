@@ -1,0 +1,59 @@
+#include "agreement.h"
+
+#include <stdio.h>
+
+void assert_hits_agree(const spr_hit *got, const spr_hit *expected, size_t count,
+                       const char *what) {
+    double squares = 0, coverage = 0;
+    size_t other_surfaces = 0;
+    for (size_t i = 0; i < count; i++) {
+        const spr_hit *a = &got[i], *b = &expected[i];
+        for (int c = 0; c < 3; c++) squares += pow(a->rgb[c] - b->rgb[c], 2);
+        squares += pow(a->alpha - b->alpha, 2);
+        coverage += b->alpha;
+        const bool same_t = a->t == b->t || fabsf(a->t - b->t) <= 1e-3f * fabsf(b->t);
+        other_surfaces += a->instance != b->instance || a->primitive != b->primitive || !same_t;
+    }
+    const double decibels = -10 * log10(squares / (4 * (double)count) + 1e-20);
+    if (!(decibels >= 60) || other_surfaces > 1 + count / 300)
+        fail_msg("%s: %.1f dB, and %zu of %zu surfaces differ", what, decibels, other_surfaces,
+                 count);
+    assert_true(coverage > 0.02 * (double)count);
+}
+
+static const spr_walk_def walks[] = {{0}, {.k = 1, .evictions = 3, .checkpoints = 2}};
+
+void assert_rays_agree(const world *w, const test_ray *rays, size_t count) {
+    spr_hit *expected = brute_force_rays(w, rays, count);
+    spr_device *device;
+    FOR_EACH_DEVICE (device) {
+        spr_scene *scene = world_commit(w, device);
+        spr_hit *got = trace(scene, rays, count, walks[0], NULL);
+        assert_hits_agree(got, expected, count, spr_device_get_info(device)->name);
+        free(got);
+        spr_scene_release(scene);
+    }
+    free(expected);
+}
+
+void assert_frames_agree(const world *w, spr_camera camera) {
+    for (spr_look look = SPR_LOOK_RASTER; look <= SPR_LOOK_RAY; look++) {
+        spr_hit *expected = brute_force_frame(w, &camera, look);
+        spr_device *device;
+        FOR_EACH_DEVICE (device) {
+            spr_scene *scene = world_commit(w, device);
+            for (size_t i = 0; i < COUNT_OF(walks); i++) {
+                char what[400];
+                snprintf(what, sizeof what, "%s, %s look, %s buffers",
+                         spr_device_get_info(device)->name, look == SPR_LOOK_RAY ? "ray" : "raster",
+                         i ? "tiny" : "usual");
+                spr_hit *got = render(scene, &camera, look, walks[i], NULL);
+                assert_hits_agree(got, expected, (size_t)camera.width * (size_t)camera.height,
+                                  what);
+                free(got);
+            }
+            spr_scene_release(scene);
+        }
+        free(expected);
+    }
+}

@@ -1,0 +1,16 @@
+/* Holding the library to the brute-force reference, on every device. */
+#ifndef SPR_TESTS_AGREEMENT_H
+#define SPR_TESTS_AGREEMENT_H
+
+#include "brute_force.h"
+
+/* Rounding may swap two near hits, or drop one at the very edge of a splat. So colours must agree
+ * to 60 dB overall, and all but a few rays must find the same surface. */
+void assert_hits_agree(const spr_hit *got, const spr_hit *expected, size_t count, const char *what);
+
+/* Each also fails if the scene is too empty to show anything. */
+void assert_rays_agree(const world *w, const test_ray *rays, size_t count);
+/* In both looks, with the usual buffers and with tiny ones. */
+void assert_frames_agree(const world *w, spr_camera camera);
+
+#endif
