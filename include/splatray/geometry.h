@@ -87,25 +87,82 @@ static inline spr_splats_def spr_splats_def_default(void) {
     return def;
 }
 
+typedef enum spr_primitive_kind {
+    SPR_TRIANGLES, /* three vertices each; watertight */
+    SPR_SPHERES,   /* one vertex each, with its radius */
+    SPR_CURVES,    /* a sphere swept from one vertex and radius to the next vertex and its radius */
+    SPR_BOXES,     /* two vertices each, the low corner and the high, around a custom primitive */
+} spr_primitive_kind;
+
+enum { SPR_PRIMITIVE_KINDS = 4, SPR_MAX_PRIMITIVE_DATA = 1024 };
+
+/* Element i is at `buffer + offset + i * stride`, at any alignment. */
+typedef struct spr_primitive_data {
+    const void *buffer;          /* NULL: this part's is all zero */
+    size_t size, stride, offset; /* a stride of 0 means packed */
+} spr_primitive_data;
+
+/* Some primitives of a geometry. Indices name a triangle's three vertices, a sphere's one, a
+ * curve's first or a box's two. Without them, each primitive takes the next vertices in turn. */
+typedef struct spr_part {
+    size_t primitive_count;
+    spr_vertices vertices;
+    spr_array radii; /* one for each vertex of spheres and curves */
+    const void *indices;
+    spr_index_format index_format;
+    const spr_transform *transform; /* in host memory, and applied by the build; may be NULL */
+    spr_primitive_data data;        /* copied to beside each primitive, aligned to 16 bytes */
+    uint32_t material_offset;       /* added to the material of each instance */
+} spr_part;
+
+/* Surfaces of one kind. A primitive that is degenerate, or has a NaN or an infinity, keeps its
+ * index and is never hit. */
+typedef struct spr_surfaces_def {
+    size_t size;
+    spr_primitive_kind kind;
+    const spr_part *parts;
+    size_t part_count;
+    /* Each triangle's data begins with a spr_textured_triangle, which the alpha test reads. */
+    bool textured;
+    /* The entry of the scene's spr_function_table that intersects these boxes, or that accepts or
+     * rejects the hits of other kinds; -1 for none. */
+    int function;
+    spr_progress progress;
+} spr_surfaces_def;
+
+static inline spr_surfaces_def spr_surfaces_def_default(void) {
+    spr_surfaces_def def;
+    memset(&def, 0, sizeof def);
+    def.size = sizeof def;
+    def.function = -1;
+    return def;
+}
+
 /* Bytes in the memory of the device. */
 typedef struct spr_bytes {
-    size_t accel;   /* trees and their leaves */
-    size_t binding; /* what leads from an instance to its geometry */
-    size_t total;   /* those, and colours */
+    size_t accel;     /* trees and their leaves */
+    size_t binding;   /* records, material indices and geometries' attribute headers */
+    size_t total;     /* all of these, and splats' colours and primitives' data */
+    size_t materials; /* the array of their values */
+    size_t padding;   /* after the attribute headers */
 } spr_bytes;
 
 typedef struct spr_geometry_info {
     size_t splats; /* invalid ones included */
     size_t invalid_splats;
     int sh_degree;
-    spr_box bounds; /* of the valid splats' centres */
+    spr_box bounds; /* of the surfaces, or of the valid splats' centres */
     spr_box extent; /* of all that a ray can hit */
     spr_bytes bytes;
+    size_t triangles;
+    size_t other_primitives; /* spheres, curves or boxes */
 } spr_geometry_info;
 
 /* Builds the set's tree, on all the device's threads. */
 SPR_API spr_status spr_geometry_create_splats(spr_device *device, const spr_splats_def *def,
                                               spr_geometry **geometry, spr_error *error);
+SPR_API spr_status spr_geometry_create_surfaces(spr_device *device, const spr_surfaces_def *def,
+                                                spr_geometry **geometry, spr_error *error);
 /* A scene keeps the geometries that it uses alive. */
 SPR_API void spr_geometry_release(spr_geometry *geometry);
 /* Valid as long as the geometry. */

@@ -16,6 +16,7 @@ typedef struct spr_instance_def {
     spr_transform to_world; /* any invertible transform */
     uint32_t mask;          /* seen by rays whose mask shares a bit with it */
     int32_t id;             /* what hits report as their instance; negative: its index */
+    uint32_t material;      /* of a surface; each part adds its offset. 0 is a plain grey */
 } spr_instance_def;
 
 static inline spr_instance_def spr_instance_def_default(void) {
@@ -34,9 +35,12 @@ typedef struct spr_scene_info {
     size_t splats;
     size_t invalid_splats;
     int sh_degree;  /* the highest */
-    spr_box bounds; /* of the valid splats' centres */
+    spr_box bounds; /* of the surfaces, and of the valid splats' centres */
     spr_box extent; /* of all that a ray can hit */
     spr_bytes bytes;
+    size_t triangles;
+    size_t other_primitives; /* spheres, curves and boxes */
+    size_t materials;        /* distinct values */
 } spr_scene_info;
 
 SPR_API spr_status spr_scene_create(spr_device *device, spr_scene **scene, spr_error *error);
@@ -46,12 +50,18 @@ SPR_API spr_status spr_scene_add(spr_scene *scene, const spr_instance_def *def, 
                                  spr_error *error);
 SPR_API spr_status spr_scene_set_transform(spr_scene *scene, uint32_t index,
                                            const spr_transform *to_world, spr_error *error);
-/* Makes the edits visible. A scene with uncommitted edits cannot be rendered or traced. */
+/* The same for `count` instances from `first`. With the transforms in device memory, the next
+ * commit builds on the device. If one is singular, none is set. */
+SPR_API spr_status spr_scene_set_transforms(spr_scene *scene, uint32_t first, size_t count,
+                                            const spr_transform *to_world, spr_memory memory,
+                                            spr_error *error);
+/* Makes the edits visible, and those of its geometries. Moving a few instances touches only their
+ * paths in the tree. A scene with uncommitted edits cannot be rendered or traced. */
 SPR_API spr_status spr_scene_commit(spr_scene *scene, spr_error *error);
 /* As of the last commit. Valid as long as the scene. */
 SPR_API const spr_scene_info *spr_scene_get_info(const spr_scene *scene);
-/* Writes up to `capacity` world-space centres, spread evenly over the visible splats of a
- * committed scene, and returns how many. */
+/* Writes up to `capacity` world-space centres, spread evenly over the visible splats and
+ * surfaces of a committed scene, and returns how many. */
 SPR_API size_t spr_scene_sample_centres(const spr_scene *scene, float (*centres)[3],
                                         size_t capacity);
 

@@ -13,6 +13,8 @@
 #include <splatray/camera.h>
 #include <splatray/device.h>
 #include <splatray/geometry.h>
+#include <splatray/intersect.h>
+#include <splatray/materials.h>
 #include <splatray/scene.h>
 #include <splatray/trace.h>
 

@@ -1,0 +1,74 @@
+/* Materials and textures. Include <splatray/splatray.h>. */
+#ifndef SPLATRAY_MATERIALS_H
+#define SPLATRAY_MATERIALS_H
+
+#include <splatray/scene.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Colours are linear. */
+typedef struct spr_material {
+    size_t size;
+    uint32_t kind; /* 0, or one from spr_scene_add_material_kind */
+    float base_color[3];
+    float emissive[3];
+    uint32_t unlit;      /* not 0: shown in its base colour, whatever the light */
+    float parameters[4]; /* for the programs of a kind that you add */
+} spr_material;
+
+static inline spr_material spr_material_default(void) {
+    spr_material material;
+    memset(&material, 0, sizeof material);
+    material.size = sizeof material;
+    material.base_color[0] = material.base_color[1] = material.base_color[2] = 0.8f;
+    return material;
+}
+
+/* Gives `count` consecutive handles from `*first`, for instances to name. Equal values are stored
+ * once, which no edit can tell. Handle 0 is there from the start. */
+SPR_API spr_status spr_scene_add_materials(spr_scene *scene, const spr_material *materials,
+                                           size_t count, uint32_t *first, spr_error *error);
+/* With its commit, this costs the same however many instances use the handle. */
+SPR_API spr_status spr_scene_set_material(spr_scene *scene, uint32_t handle,
+                                          const spr_material *material, spr_error *error);
+/* `material` came from its default. */
+SPR_API spr_status spr_scene_get_material(const spr_scene *scene, uint32_t handle,
+                                          spr_material *material, spr_error *error);
+
+typedef enum spr_wrap { SPR_REPEAT, SPR_CLAMP, SPR_MIRROR } spr_wrap;
+
+typedef struct spr_texture_def {
+    size_t size;
+    int width, height;
+    const uint8_t *rgba; /* sRGB and alpha in packed rows, top first, in host memory; copied */
+    spr_wrap wrap[2];    /* along u, and along v */
+    float alpha_cutoff;  /* rays pass where alpha is below this */
+} spr_texture_def;
+
+static inline spr_texture_def spr_texture_def_default(void) {
+    spr_texture_def def;
+    memset(&def, 0, sizeof def);
+    def.size = sizeof def;
+    return def;
+}
+
+/* An address in the device's memory. */
+typedef struct spr_texture spr_texture;
+
+/* The texture lives as long as the scene. Geometry that names it belongs in that scene alone. */
+SPR_API spr_status spr_scene_add_texture(spr_scene *scene, const spr_texture_def *def,
+                                         const spr_texture **texture, spr_error *error);
+
+/* All that the alpha test reads. The texture also multiplies the base colour. */
+typedef struct spr_textured_triangle {
+    const spr_texture *texture; /* NULL: opaque and white */
+    float uv[3][2];             /* (0, 0) is the top left corner */
+} spr_textured_triangle;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
