@@ -117,6 +117,29 @@ TEST(a_host_may_ignore_its_children) {
     spr_model_release(model);
 }
 
+static void count_triangles(void *counts, size_t index) {
+    spr_model *model;
+    if (spr_model_load(index % 2 ? "a.stl" : "a.dae", NULL, &model, NULL) == SPR_OK)
+        ((size_t *)counts)[index] = model->triangle_count;
+    spr_model_release(model);
+}
+
+/* AddressSanitizer's malloc, unlike libc's, can stay locked across a fork. */
+TEST(many_threads_may_load_at_once) {
+#ifdef __SANITIZE_ADDRESS__
+    skip();
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+    skip();
+#endif
+#endif
+    size_t counts[64] = {0};
+    write_file("a.stl", binary_stl());
+    write_file("a.dae", text_blob(triangle_dae));
+    spr_parallel_for(8, LENGTH(counts), count_triangles, counts);
+    for (size_t i = 0; i < LENGTH(counts); i++) assert_int_equal(counts[i], 2);
+}
+
 static void its_absence_is_explained(void **state) {
     (void)state;
     assert_model_refused(binary_stl(), "a.stl", SPR_UNSUPPORTED, "STL is read through assimp");
@@ -132,6 +155,7 @@ int main(void) {
         cmocka_unit_test(dae_and_fbx_keep_their_nodes),
         cmocka_unit_test(the_host_outlives_what_assimp_does_not),
         cmocka_unit_test(a_host_may_ignore_its_children),
+        cmocka_unit_test(many_threads_may_load_at_once),
     };
     return HAS_ASSIMP ? RUN_IN_SCRATCH_FOLDER(tests) : RUN_IN_SCRATCH_FOLDER(without);
 }

@@ -76,9 +76,15 @@ static blob start_of(const specimen *sample, size_t size) {
     return copy;
 }
 
+/* Some file systems flush a file that is overwritten, which takes longer than the loads do. */
+static void put(const specimen *sample, blob file) {
+    remove(sample->name);
+    write_file(sample->name, file);
+}
+
 static void cut_short(const specimen *sample) {
     for (size_t size = 0; size < sample->file.size; size += sample->is_assimps ? 17 : 1) {
-        write_file(sample->name, start_of(sample, size));
+        put(sample, start_of(sample, size));
         if (try_loading(sample->name) == SPR_OK && sample->shows_cuts)
             fail_msg("%s was read with %zu of %zu bytes", sample->name, size, sample->file.size);
     }
@@ -105,7 +111,7 @@ static void corrupt(const specimen *sample) {
     for (long i = 0; i < tries; i++) {
         blob mutant = start_of(sample, sample->file.size);
         for (long change = 0; change <= i % 3; change++) change_a_byte(&mutant, &seed);
-        write_file(sample->name, mutant);
+        put(sample, mutant);
         const spr_contents contents = spr_file_contents(sample->name);
         assert_true(contents.has_meshes || contents.has_splats);
         try_loading(sample->name);
@@ -129,7 +135,7 @@ WRAP(calloc, (size_t count, size_t size), count, size)
 WRAP(realloc, (void *memory, size_t size), memory, size)
 
 static void starve(const specimen *sample) {
-    write_file(sample->name, start_of(sample, sample->file.size));
+    put(sample, start_of(sample, sample->file.size));
     long refusals = 0;
     for (long call = 1;; call++) {
         countdown = call;

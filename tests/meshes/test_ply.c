@@ -50,7 +50,7 @@ TEST(concave_polygons_are_covered_exactly) {
     uint64_t seed = 3;
     for (int round = 0; round < 200; round++) {
         const int count = 4 + round % (MOST_CORNERS - 4), axis = round % 3;
-        const float turn = (round % 2 ? 2 : -2) * (float)M_PI / (float)count;
+        const float turn = (round % 2 ? 2.0f : -2.0f) * (float)M_PI / (float)count;
         float points[MOST_CORNERS][2] = {{0}};
         blob file = {0};
         add_text(&file, "ply\nformat ascii 1.0\nelement vertex %d\n", count);

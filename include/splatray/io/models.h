@@ -87,7 +87,7 @@ typedef struct spr_model_material {
     float base_color[4];
     float metallic, roughness;
     float normal_scale;
-    float emissive[3], emissive_strength;
+    float emissive[3], emissive_strength; /* either may exceed 1 */
     float specular, specular_color[3];
     float transmission, ior;
     float thickness; /* 0: a thin wall. Otherwise the mesh bounds a solid */
@@ -115,7 +115,8 @@ typedef struct spr_model {
     const char *format; /* for people to read, such as "glTF" */
 } spr_model;
 
-/* `def` may be NULL; its `threads` and `max_bytes` apply. Splats in the file are left out. */
+/* `def` may be NULL; its `threads` and `max_bytes` apply. Splats in the file are left out.
+ * OBJ, FBX, STL and DAE are parsed in a child process, which the call forks and waits for. */
 SPR_API spr_status spr_model_load(const char *path, const spr_load_def *def, spr_model **model,
                                   spr_error *error);
 SPR_API void spr_model_release(spr_model *model);
@@ -129,8 +130,8 @@ typedef struct spr_contents {
     bool has_meshes; /* spr_model_load */
 } spr_contents;
 
-/* Reads only a file's header, or a glTF's JSON. Whatever is not known to hold meshes, a missing or
- * damaged file included, is said to have splats, so that a loader gets to name the fault. */
+/* Reads only a file's header, or a glTF's JSON. At least one flag is set, even for a missing or
+ * damaged file, so that a loader gets to name the fault. */
 SPR_API spr_contents spr_file_contents(const char *path);
 
 #ifdef __cplusplus

@@ -6,6 +6,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 typedef struct block {
     struct block *next;
@@ -60,11 +62,18 @@ static block *add_block(const spr_builder *builder) {
     return whole->blocks = added;
 }
 
+void spr_ask_for_huge_pages(void *memory, size_t size) {
+    enum { WORTH_ASKING = 32 << 20 }; /* and large enough that malloc mapped it on its own */
+    const size_t before = (uintptr_t)memory % (size_t)getpagesize();
+    if (size >= WORTH_ASKING) madvise((char *)memory - before, before + size, MADV_HUGEPAGE);
+}
+
 spr_status spr_builder_allocate(spr_builder *builder, size_t count, size_t size, void *pointer) {
     SPR_TRY(spr_builder_charge(builder, count, size));
     block *added = add_block(builder);
     if (added) added->memory = calloc(count ? count : 1, size);
     if (!added || !added->memory) return SPR_OUT_OF_MEMORY(builder->error);
+    spr_ask_for_huge_pages(added->memory, count * size);
     memcpy(pointer, &added->memory, sizeof added->memory);
     return SPR_OK;
 }

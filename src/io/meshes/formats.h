@@ -29,6 +29,9 @@ spr_status spr_recognise_mesh_file(const spr_input *input, const char *path,
 /* Whether the extension is that of a format which never holds splats. */
 bool spr_has_mesh_extension(const char *path, spr_mesh_format *format);
 
+#define SPR_NO_POINTS_OR_LINES "points and lines are left out"
+#define SPR_NO_TRIANGLES "it has no triangles to show"
+
 /* A reader sets the model's meshes, instances, materials and images. */
 spr_status spr_read_ply_model(spr_builder *builder);
 spr_status spr_read_assimp_model(spr_builder *builder, spr_mesh_format format);

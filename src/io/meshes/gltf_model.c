@@ -16,7 +16,8 @@ static spr_status read_mesh(spr_gltf_model *job, const json_t *item, spr_model_m
         const json_t *primitive = json_array_get(primitives, i);
         if (spr_gltf_holds_splats(primitive)) continue;
         if (!spr_gltf_holds_triangles(primitive)) {
-            SPR_TRY(spr_builder_warn(builder, "points and lines are left out"));
+            if (json_object_get(primitive, "mode"))
+                SPR_TRY(spr_builder_warn(builder, SPR_NO_POINTS_OR_LINES));
             continue;
         }
         spr_model_part *part = &parts[mesh->part_count];

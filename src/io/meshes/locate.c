@@ -42,7 +42,7 @@ static bool find_in(const spr_bundle *bundle, const char *reference, char name[P
         *slash = '/';
         next = slash + 1;
     }
-    memcpy(name, inside, strlen(inside));
+    memcpy(name, inside, strlen(inside) + 1);
     return true;
 }
 

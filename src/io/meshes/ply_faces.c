@@ -31,6 +31,7 @@ static spr_status reserve(face_reading *job, size_t triangles) {
     SPR_TRY(spr_builder_charge(job->builder, triangles - held, TRIANGLE_SIZE));
     uint8_t *grown = realloc(job->triangles.owned, triangles * TRIANGLE_SIZE);
     if (!grown) return SPR_OUT_OF_MEMORY(job->builder->error);
+    spr_ask_for_huge_pages(grown, triangles * TRIANGLE_SIZE);
     job->triangles = (spr_input){.size = triangles * TRIANGLE_SIZE, .bytes = grown, .owned = grown};
     return SPR_OK;
 }

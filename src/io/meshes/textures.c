@@ -1,5 +1,6 @@
 #include "io/meshes/textures.h"
 
+#include "io/meshes/locate.h"
 #include "io/meshes/pixels.h"
 
 #include <stdlib.h>
@@ -48,7 +49,8 @@ static spr_status warn_of(spr_builder *builder, const spr_stored_image *stored) 
     if (!name[0])
         return spr_builder_warn(builder, "a texture is left out: image %zu: %s", stored->number,
                                 cause);
-    if (strstr(cause, name)) return spr_builder_warn(builder, "a texture is left out: %s", cause);
+    if (strstr(cause, spr_last_name(name)))
+        return spr_builder_warn(builder, "a texture is left out: %s", cause);
     return spr_builder_warn(builder, "a texture is left out: %.400s: %s", name, cause);
 }
 

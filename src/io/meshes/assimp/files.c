@@ -88,7 +88,7 @@ spr_status spr_import_scene(spr_import *import, spr_error *error) {
                                                aiProcess_Triangulate | aiProcess_FlipUVs, &system);
     /* For a scene with no meshes, assimp draws a skeleton of its own making. */
     if (import->scene && import->scene->mFlags & AI_SCENE_FLAGS_INCOMPLETE)
-        return SPR_FAIL(error, SPR_UNSUPPORTED, "it has no triangles to show");
+        return SPR_FAIL(error, SPR_UNSUPPORTED, SPR_NO_TRIANGLES);
     if (import->scene) return SPR_OK;
     const char *reason = import->assimp.last_error();
     if (strstr(reason, "bad_alloc"))

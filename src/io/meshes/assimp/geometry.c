@@ -106,7 +106,7 @@ static json_t *translate_primitive(spr_import *import, struct aiMesh *mesh) {
         count += 3;
     }
     if (count < 3 * (size_t)mesh->mNumFaces)
-        spr_json_append(&import->warnings, json_string("points and lines are left out"));
+        spr_json_append(&import->warnings, json_string(SPR_NO_POINTS_OR_LINES));
     json_t *primitive =
         count ? write_welded(import, mesh, indices, count, indices + count) : json_object();
     free(indices);
