@@ -35,6 +35,7 @@ function(splatray_add_pytest name file)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(building)
 add_subdirectory(formats)
 add_subdirectory(meshes)
 add_subdirectory(images)

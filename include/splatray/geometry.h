@@ -94,7 +94,11 @@ typedef enum spr_primitive_kind {
     SPR_BOXES,     /* two vertices each, the low corner and the high, around a custom primitive */
 } spr_primitive_kind;
 
-enum { SPR_PRIMITIVE_KINDS = 4, SPR_MAX_PRIMITIVE_DATA = 1024 };
+enum {
+    SPR_PRIMITIVE_KINDS = 4,
+    SPR_MAX_PRIMITIVES = 500 * 1000 * 1000, /* in one geometry */
+    SPR_MAX_PRIMITIVE_DATA = 1024,
+};
 
 /* Element i is at `buffer + offset + i * stride`, at any alignment. */
 typedef struct spr_primitive_data {

@@ -1,5 +1,7 @@
 #include "device/device.h"
 
+#include "device/builder.h"
+
 /* In the order that SPR_DEVICE_AUTO tries them. */
 static const spr_backend *const backends[] = {
 #ifdef SPR_HAS_CUDA
@@ -20,6 +22,18 @@ static spr_status open_backend(spr_device *device, const spr_device_def *def, sp
             return SPR_OK;
     }
     return spr_fail(error, reason.status, "%s", reason.message);
+}
+
+static spr_status open_host_builder(spr_device *device, const spr_device_def *def,
+                                    spr_error *error) {
+    device->cpu_state = device->state;
+    spr_device_info cpu = device->info;
+    spr_status status = SPR_OK;
+    if (device->backend != &spr_cpu_backend)
+        status = spr_cpu_backend.open(&device->host, def, &device->cpu_state, &cpu, error);
+    if (status != SPR_OK) device->backend->close(device->state);
+    device->cpu_builder = spr_cpu_builder(cpu.name);
+    return status;
 }
 
 static spr_status check_def(const spr_device_def *def, spr_error *error) {
@@ -52,9 +66,11 @@ spr_status spr_device_create(const spr_device_def *def, spr_device **device, spr
     spr_device *made = own.allocator.allocate(own.allocator.user, sizeof *made);
     if (!made) return spr_out_of_memory(error, "a device");
     atomic_init(&made->references, 1);
+    atomic_init(&made->geometry_epoch, 0);
     made->host.allocator = own.allocator;
     spr_pool_start(&made->host.pool, own.threads);
-    const spr_status status = open_backend(made, &own, error);
+    spr_status status = open_backend(made, &own, error);
+    if (status == SPR_OK) status = open_host_builder(made, &own, error);
     if (status == SPR_OK) {
         *device = made;
     } else {
@@ -67,6 +83,7 @@ void spr_device_retain(spr_device *device) { atomic_fetch_add(&device->reference
 
 void spr_device_release(spr_device *device) {
     if (!device || atomic_fetch_sub(&device->references, 1) > 1) return;
+    if (device->cpu_state != device->state) spr_cpu_backend.close(device->cpu_state);
     device->backend->close(device->state);
     destroy_host_part(device);
 }

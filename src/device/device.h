@@ -10,8 +10,12 @@ struct spr_device {
     atomic_size_t references;
     spr_host host;
     const spr_backend *backend;
-    void *state; /* the backend's */
+    void *state;     /* the backend's */
+    void *cpu_state; /* spr_cpu_backend's, since every device can build on the host */
+    const struct spr_builder *cpu_builder;
     spr_device_info info;
+    /* Changes whenever any geometry's version does, or a change to one is queued. */
+    _Atomic uint64_t geometry_epoch;
 };
 
 void spr_device_retain(spr_device *device);

@@ -58,6 +58,7 @@ spr_status spr_geometry_create_splats(spr_device *device, const spr_splats_def *
     if (status == SPR_OK) {
         *made = (spr_geometry){.references = 1,
                                .device = device,
+                               .is_splats = true,
                                .info = built.info,
                                .reach = built.reach,
                                .stack_depth = built.stack_depth};

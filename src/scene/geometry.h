@@ -4,15 +4,26 @@
 
 #include "device/device.h"
 
+#include <splatray/detail/layout.h>
+
 struct spr_geometry {
     atomic_size_t references;
     spr_device *device;
-    void *block;            /* in the device's memory */
-    geometry_header header; /* a copy of the block's */
+    void *block;      /* in the device's memory */
+    uint64_t version; /* changes whenever the block's content, bounds or address do */
     spr_geometry_info info;
-    float reach;
     int stack_depth;
+    bool is_splats;
+
+    geometry_header header; /* for splats, a copy of the block's; otherwise zero */
+    float reach;
+
+    spr_block_header surfaces; /* for surfaces, a copy of the block's */
+    uint32_t last_material_offset;
 };
+
+/* Returns once the geometry's queued work is done, with that work's status. */
+spr_status spr_geometry_await(spr_geometry *geometry, spr_error *error);
 
 void spr_geometry_retain(spr_geometry *geometry);
 

@@ -1,0 +1,23 @@
+/* What the surveys of all kinds of primitive share, and the survey of plain boxes. */
+#ifndef SPR_ACCEL_STEPS_ITEMS_H
+#define SPR_ACCEL_STEPS_ITEMS_H
+
+#include "accel/job.h"
+
+SPR_INLINE void note_item(const build_job *job, int32_t id, bool live, aabb box,
+                          build_tally *tally) {
+    const tree_item item = tree_item_of(box, live ? id : NO_ITEM);
+    if (job->items) job->items[id] = item;
+    if (!live) return;
+    tally->live++;
+    tally->centres = aabb_with(tally->centres, vec3_scale(vec3_add(item.low, item.high), 0.5f));
+    tally->smallest = lesser(tally->smallest, item.size);
+    tally->largest = greater(tally->largest, item.size);
+}
+
+SPR_INLINE void survey_box(const build_job *job, int32_t id, build_tally *tally) {
+    const aabb box = aabb_from_box(job->source.boxes[id]);
+    note_item(job, id, aabb_is_sound(box), box, tally);
+}
+
+#endif

@@ -1,0 +1,52 @@
+#include "cpu/building.h"
+
+#include "accel/steps/steps.h"
+#include "kernel/lanes.h"
+
+enum { MAX_CHUNKS = 256, MIN_CHUNK = 2048, CHUNK_MULTIPLE = 1024 };
+
+typedef struct {
+    const build_job *job;
+    build_step step;
+    int32_t turns, chunk_size;
+    build_tally *tallies;
+} step_loop;
+
+static void run_chunk(void *user, size_t chunk, int seat) {
+    (void)seat;
+    const step_loop *loop = user;
+    const int32_t begin = (int32_t)chunk * loop->chunk_size;
+    /* A copy, which the compiler knows that no store can change. */
+    const build_job job = *loop->job;
+    build_tally tally = tally_empty();
+    const unsigned float_mode = float_mode_enter();
+    run_step(&job, loop->step, begin, min_int(begin + loop->chunk_size, loop->turns), &tally);
+    float_mode_leave(float_mode);
+    loop->tallies[chunk] = tally;
+}
+
+static spr_status run(const workshop *shop, build_step step, const build_job *job, int32_t turns,
+                      build_tally *tally) {
+    build_tally tallies[MAX_CHUNKS];
+    const int32_t size =
+        max_int(MIN_CHUNK, (turns / MAX_CHUNKS / CHUNK_MULTIPLE + 1) * CHUNK_MULTIPLE);
+    const int chunks = (turns + size - 1) / size;
+    spr_pool_for(&shop->host->pool, (size_t)chunks, run_chunk,
+                 &(step_loop){job, step, turns, size, tallies});
+    for (int chunk = 0; tally && chunk < chunks; chunk++)
+        *tally = tally_join(*tally, tallies[chunk]);
+    return SPR_OK;
+}
+
+static spr_status fill(const workshop *shop, void *memory, int byte, size_t bytes) {
+    (void)shop;
+    memset(memory, byte, bytes);
+    return SPR_OK;
+}
+
+const spr_builder FOR_THIS_ISA(spr_cpu_builder) = {
+    .run = run,
+    .fill = fill,
+    .top_down_bytes = FOR_THIS_ISA(cpu_top_down_bytes),
+    .top_down = FOR_THIS_ISA(cpu_top_down),
+};

@@ -1,0 +1,147 @@
+#include "scene/source.h"
+
+#include "scene/geometry.h"
+
+size_t vertex_bytes(const spr_vertices *vertices) {
+    const size_t components = (size_t)vertices->components;
+    switch (vertices->format) {
+    case SPR_FLOAT32: return 4 * components;
+    case SPR_SNORM10:
+    case SPR_UNORM10: return 4;
+    case SPR_INT8:
+    case SPR_UINT8:
+    case SPR_SNORM8:
+    case SPR_UNORM8: return components;
+    default: return 2 * components;
+    }
+}
+
+static spr_status check_stride(size_t *stride, size_t element, size_t count, const char *name,
+                               spr_error *error) {
+    if (*stride == 0) *stride = element;
+    if (*stride < element)
+        return spr_fail(error, SPR_BAD_ARGUMENT,
+                        "%s: a stride of %zu is less than an element's %zu bytes", name, *stride,
+                        element);
+    if (count > 0 && *stride > PTRDIFF_MAX / count)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "%s: %zu strides of %zu bytes exceed all memory",
+                        name, count, *stride);
+    return SPR_OK;
+}
+
+static spr_status check_vertices(spr_vertices *vertices, spr_error *error) {
+    if (!vertices->data) return spr_fail(error, SPR_BAD_ARGUMENT, "vertices: the data is NULL");
+    if ((unsigned)vertices->format > SPR_UNORM10)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "vertices.format: %d is not a format",
+                        (int)vertices->format);
+    if (vertices->components != 2 && vertices->components != 3)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "vertices.components: %d is neither 2 nor 3",
+                        vertices->components);
+    return check_stride(&vertices->stride, vertex_bytes(vertices), vertices->count, "vertices",
+                        error);
+}
+
+static spr_status check_indices(const spr_part *part, int kind, spr_error *error) {
+    if ((unsigned)part->index_format > SPR_INDEX32)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "index_format: %d is not a format",
+                        (int)part->index_format);
+    if (!part->indices != (part->index_format == SPR_NO_INDICES))
+        return spr_fail(error, SPR_BAD_ARGUMENT, "indices: %s",
+                        part->indices ? "given with SPR_NO_INDICES" : "the data is NULL");
+    const size_t needed = part->primitive_count * (size_t)vertices_per_primitive(kind);
+    if (!part->indices && part->vertices.count < needed)
+        return spr_fail(error, SPR_BAD_ARGUMENT,
+                        "vertices.count: %zu primitives with no indices need %zu, not %zu",
+                        part->primitive_count, needed, part->vertices.count);
+    return SPR_OK;
+}
+
+static spr_status check_data(spr_part *part, bool textured, spr_error *error) {
+    spr_primitive_data *data = &part->data;
+    if (data->size > SPR_MAX_PRIMITIVE_DATA)
+        return spr_fail(error, SPR_OVER_LIMIT, "data.size: %zu is more than the limit of %d",
+                        data->size, SPR_MAX_PRIMITIVE_DATA);
+    if (!data->buffer) return SPR_OK;
+    if (textured && data->size < sizeof(spr_textured_triangle))
+        return spr_fail(error, SPR_BAD_ARGUMENT,
+                        "data.size: %zu bytes cannot hold a spr_textured_triangle", data->size);
+    return check_stride(&data->stride, data->size, part->primitive_count, "data", error);
+}
+
+/* A radius grows as the volume does, which is exact for an even scale. */
+static spr_status read_transform(source_part *part, spr_error *error) {
+    part->radius_scale = 1;
+    if (!part->given.transform) return SPR_OK;
+    part->transform = *part->given.transform;
+    float(*m)[4] = part->transform.m;
+    double determinant = 0;
+    for (int i = 0; i < 3; i++) {
+        const int j = (i + 1) % 3, k = (i + 2) % 3;
+        determinant += m[0][i] * ((double)m[1][j] * m[2][k] - (double)m[1][k] * m[2][j]);
+    }
+    if (!isfinite(determinant) || !vec3_is_finite(vec3_make(m[0][3], m[1][3], m[2][3])))
+        return spr_fail(error, SPR_BAD_ARGUMENT, "transform: it has a NaN or an infinity");
+    if (determinant == 0) return spr_fail(error, SPR_BAD_ARGUMENT, "transform: it is singular");
+    part->radius_scale = (float)cbrt(fabs(determinant));
+    return SPR_OK;
+}
+
+static spr_status check_part(source_part *part, const spr_surfaces_def *def, spr_error *error) {
+    spr_part *given = &part->given;
+    if (given->primitive_count > (size_t)(SPR_MAX_PRIMITIVES - part->first_primitive))
+        return spr_fail(error, SPR_OVER_LIMIT,
+                        "primitive_count: %zu takes the geometry past the limit of %d",
+                        given->primitive_count, SPR_MAX_PRIMITIVES);
+    SPR_TRY(check_data(given, def->textured, error));
+    if (given->primitive_count == 0) return SPR_OK;
+    SPR_TRY(check_vertices(&given->vertices, error));
+    SPR_TRY(check_indices(given, def->kind, error));
+    if (def->kind == SPR_SPHERES || def->kind == SPR_CURVES)
+        SPR_TRY(spr_check_array(&given->radii, 1, "radii", error));
+    return read_transform(part, error);
+}
+
+static spr_status check_surfaces(const spr_surfaces_def *def, spr_error *error) {
+    if ((unsigned)def->kind > SPR_BOXES)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "kind: %d is not a kind of primitive",
+                        (int)def->kind);
+    if (def->function < -1 || def->function >= SPR_TABLE_ENTRIES)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "function: %d is not from -1 to %d", def->function,
+                        SPR_TABLE_ENTRIES - 1);
+    if (def->textured && def->kind != SPR_TRIANGLES)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "textured: only triangles can be");
+    if (def->part_count > 0 && !def->parts)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "parts: the data is NULL");
+    return SPR_OK;
+}
+
+spr_status source_of_surfaces(const spr_surfaces_def *def, source_part *parts, build_source *source,
+                              uint32_t *last_material_offset, spr_error *error) {
+    SPR_TRY(check_surfaces(def, error));
+    int32_t count = 0;
+    uint32_t last = 0;
+    size_t data_size = def->textured ? sizeof(spr_textured_triangle) : 0;
+    for (size_t i = 0; i < def->part_count; i++) {
+        const spr_part *given = &def->parts[i];
+        parts[i] = (source_part){.given = *given, .first_primitive = count};
+        spr_error reason;
+        if (check_part(&parts[i], def, &reason) != SPR_OK)
+            return spr_fail(error, reason.status, "parts[%zu].%s", i, reason.message);
+        count += (int32_t)given->primitive_count;
+        if (given->material_offset > last) last = given->material_offset;
+        if (given->data.size > data_size) data_size = given->data.size;
+    }
+    *last_material_offset = last;
+    *source = (build_source){.kind = SOURCE_SURFACES,
+                             .count = count,
+                             .width = SPR_NODE_WIDTH,
+                             .parts = parts,
+                             .part_count = (int32_t)def->part_count,
+                             .attributes = {.kind = def->kind,
+                                            .flags = (def->textured ? SPR_TEXTURED : 0) |
+                                                     (last > UINT16_MAX ? SPR_WIDE_OFFSETS : 0),
+                                            .function = (int8_t)def->function,
+                                            .data_stride = (uint16_t)((data_size + 15) / 16 * 16),
+                                            .material_offsets = last > 0}};
+    return SPR_OK;
+}

@@ -1,0 +1,75 @@
+/* Every kind of surface ends up in a sound tree, whatever its shape. */
+#include "building/shapes.h"
+
+static void check_builds(const soup *s, size_t dead) {
+    spr_device *device;
+    FOR_EACH_DEVICE (device) {
+        spr_geometry *geometry;
+        MUST(spr_geometry_create_surfaces(device, &s->def, &geometry, &error));
+        assert_holds(geometry, s, dead);
+        spr_geometry_release(geometry);
+    }
+}
+
+static void each_primitive_is_in_one_leaf(void **state) {
+    (void)state;
+    rng r = {1};
+    const size_t counts[] = {0, 1, 4, 5, 33, 700, 20000};
+    for (int kind = 0; kind < SPR_PRIMITIVE_KINDS; kind++) {
+        for (size_t i = 0; i < COUNT_OF(counts); i++) {
+            soup *s = soup_make(&r, (spr_primitive_kind)kind, counts[i], 0.05f);
+            check_builds(s, 0);
+            soup_free(s);
+        }
+    }
+}
+
+static void degenerate_primitives_are_left_out(void **state) {
+    (void)state;
+    rng r = {2};
+    for (int kind = 0; kind < SPR_PRIMITIVE_KINDS; kind++) {
+        soup *s = soup_make(&r, (spr_primitive_kind)kind, 100, 0.1f);
+        s->vertices[3 * s->corners][1] = NAN;
+        s->vertices[8 * s->corners - 1][2] = INFINITY;
+        float(*flat)[4] = &s->vertices[20 * s->corners];
+        for (int corner = 0; corner < s->corners; corner++)
+            for (int n = 0; n < 4; n++) flat[corner][n] = n < 3 ? (float)-corner : 0;
+        check_builds(s, 3);
+        soup_free(s);
+    }
+}
+
+/* At each of many scales lies a cluster, which makes the best tree a deep and bushy chain. */
+static void nested_scales_fit_the_stack(void **state) {
+    (void)state;
+    rng r = {3};
+    soup *s = soup_make(&r, SPR_TRIANGLES, 6000, 0.5f);
+    for (int i = 0; i < 3 * 6000; i++)
+        for (int axis = 0; axis < 3; axis++)
+            s->vertices[i][axis] = ldexpf(s->vertices[i][axis] + 3, i / 3 % 60 * 2 - 60);
+    check_builds(s, 0);
+    soup_free(s);
+}
+
+static void copies_and_extremes_are_held(void **state) {
+    (void)state;
+    rng r = {4};
+    soup *s = soup_make(&r, SPR_TRIANGLES, 20000, 0.5f);
+    for (int i = 3; i < 3 * 20000; i++) memcpy(s->vertices[i], s->vertices[i % 3], 16);
+    check_builds(s, 0);
+    for (int i = 0; i < 3 * 500; i++)
+        for (int axis = 0; axis < 3; axis++)
+            s->vertices[i][axis] = uniform(&r, -1, 1) * (i < 750 ? 3e38f : 1e-25f);
+    check_builds(s, 0);
+    soup_free(s);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_primitive_is_in_one_leaf),
+        cmocka_unit_test(degenerate_primitives_are_left_out),
+        cmocka_unit_test(nested_scales_fit_the_stack),
+        cmocka_unit_test(copies_and_extremes_are_held),
+    };
+    return cmocka_run_group_tests(tests, NULL, release_test_devices);
+}
