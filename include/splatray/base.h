@@ -23,6 +23,7 @@ SPR_API const char *spr_version(void);
 enum {
     SPR_MAX_SPLATS = 500 * 1000 * 1000, /* in one set */
     SPR_MAX_INSTANCES = 100 * 1000 * 1000,
+    SPR_MAX_MATERIALS = 100 * 1000 * 1000,
     SPR_MAX_SH_DEGREE = 4,
     SPR_MAX_IMAGE_SIDE = 65536,
     SPR_MAX_PIXELS = 1 << 29,

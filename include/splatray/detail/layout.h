@@ -45,7 +45,7 @@ enum { SPR_TEXTURED = 1, SPR_WIDE_OFFSETS = 2 };
 
 /* All that binds a geometry, once however many instances it has. */
 typedef struct spr_attributes {
-    uint8_t kind : 4;  /* a spr_primitive_kind */
+    uint8_t kind : 4; /* a spr_primitive_kind */
     uint8_t flags : 4;
     int8_t function;
     uint16_t data_stride; /* bytes for each primitive: a multiple of 16, or 0 */

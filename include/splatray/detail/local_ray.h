@@ -1,0 +1,126 @@
+/* A ray in the space of one tree, and its test against a node's children. */
+#ifndef SPLATRAY_DETAIL_LOCAL_RAY_H
+#define SPLATRAY_DETAIL_LOCAL_RAY_H
+
+#include <splatray/detail/stack.h>
+
+/* Fourth elements are padding for vector loads. */
+typedef struct spr_local_ray {
+    float origin[4], direction[4], inverse[4];
+    float slack[4]; /* in t: more than rounding can move a box or a triangle along each axis */
+    int near_side[3];
+    /* For triangles: the axes with the ray's longest last, and the shear that straightens it. */
+    int axes[3];
+    float shear[3];
+} spr_local_ray;
+
+SPR_DETAIL_SHARED float spr_larger(float a, float b) { return a > b ? a : b; }
+
+SPR_DETAIL_INLINE float spr_pick(const float *xyz, int axis) {
+#ifdef __CUDACC__
+    return axis == 0 ? xyz[0] : axis == 1 ? xyz[1] : xyz[2]; /* so that it stays in registers */
+#else
+    return xyz[axis];
+#endif
+}
+
+/* How far rounding can move anything in a tree, seen from `origin`. */
+SPR_DETAIL_INLINE float spr_rounding_in(const spr_block_header *block, const float *origin) {
+    float farthest = 0;
+    SPR_DETAIL_UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        farthest = spr_larger(farthest, spr_larger(origin[axis] - block->low[axis],
+                                                   block->high[axis] - origin[axis]));
+    return farthest * 0x1p-20f;
+}
+
+/* The origin and direction are set. */
+SPR_DETAIL_INLINE void spr_local_ray_prepare(spr_local_ray *r, const spr_block_header *block) {
+    const float x = fabsf(r->direction[0]), y = fabsf(r->direction[1]), z = fabsf(r->direction[2]);
+    const float longest = spr_larger(x, spr_larger(y, z));
+    const float rounding = spr_rounding_in(block, r->origin);
+    /* Finite even along an axis, where an infinity would meet a zero. */
+    const spr_q least = spr_q_set(longest * 0x1p-40f);
+    SPR_DETAIL_UNROLL
+    for (int axis = 0; axis < 3; axis += SPR_Q_LANES) {
+        const spr_q d = spr_q_load(r->direction + axis);
+        const spr_q rate = 1 / spr_q_max(spr_q_max(d, -d), least);
+        spr_q_store(r->inverse + axis, spr_q_select(d < 0, -rate, rate));
+        spr_q_store(r->slack + axis, rate * rounding);
+    }
+    SPR_DETAIL_UNROLL
+    for (int axis = 0; axis < 3; axis++) r->near_side[axis] = r->direction[axis] < 0;
+
+    const int main_axis = (x < longest) + (x < longest) * (y < longest);
+    r->axes[0] = 0x21 >> 4 * main_axis & 3;
+    r->axes[1] = 0x102 >> 4 * main_axis & 3;
+    r->axes[2] = main_axis;
+    r->shear[2] = spr_pick(r->inverse, main_axis);
+    r->shear[0] = -spr_pick(r->direction, r->axes[0]) * r->shear[2];
+    r->shear[1] = -spr_pick(r->direction, r->axes[1]) * r->shear[2];
+}
+
+/* Where the ray enters and leaves the planes of one axis, is `rate * plane + base`. */
+typedef struct spr_slabs {
+    spr_q rate, enter_base, leave_base;
+} spr_slabs;
+
+SPR_DETAIL_INLINE spr_slabs spr_slabs_of(const spr_local_ray *r, const float *origin,
+                                         const float *step, int axis) {
+    const spr_q inverse = spr_q_load(r->inverse + axis);
+    spr_slabs s;
+    s.rate = spr_q_load(step + axis) * inverse;
+    spr_q base = (spr_q_load(origin + axis) - spr_q_load(r->origin + axis)) * inverse;
+    spr_q slack = spr_q_load(r->slack + axis);
+    if (SPR_PLANE_BIAS > 0) {
+        base = spr_q_fma(s.rate, spr_q_set(-SPR_PLANE_BIAS), base);
+        slack = spr_q_fma(spr_q_max(s.rate, -s.rate), spr_q_set(SPR_PLANE_BIAS * 0x1p-22f), slack);
+    }
+    s.enter_base = base - slack;
+    s.leave_base = base + slack;
+    return s;
+}
+
+/* Pushes the children that the ray crosses, and returns the new depth. */
+SPR_DETAIL_INLINE int spr_node_open(const spr_node *node, const spr_local_ray *r, float tmin,
+                                    float tmax, spr_stack *stack, int depth) {
+    enum { STEPS = SPR_NODE_WIDTH / SPR_W_LANES };
+    spr_w enter[STEPS], leave[STEPS];
+    SPR_DETAIL_UNROLL
+    for (int step = 0; step < STEPS; step++)
+        enter[step] = spr_w_set(tmin), leave[step] = spr_w_set(tmax);
+
+    spr_row grid[2]; /* the origin and the step */
+    memcpy(grid, __builtin_assume_aligned(node, 16), sizeof grid);
+#ifndef __CUDACC__
+    /* The fourth lanes hold integers, which as floats could be slow denormals. */
+    const spr_qmask xyz = {-1, -1, -1, 0};
+    for (int i = 0; i < 2; i++)
+        spr_q_store(grid[i].at, (spr_q)((spr_qmask)spr_q_load(grid[i].at) & xyz));
+    const spr_slabs all = spr_slabs_of(r, grid[0].at, grid[1].at, 0);
+#endif
+    SPR_DETAIL_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+#ifdef __CUDACC__
+        const spr_slabs own = spr_slabs_of(r, grid[0].at, grid[1].at, axis);
+        const spr_w rate = own.rate, enter_base = own.enter_base, leave_base = own.leave_base;
+#else
+        const spr_w rate = spr_w_of_lane(all.rate, axis);
+        const spr_w enter_base = spr_w_of_lane(all.enter_base, axis);
+        const spr_w leave_base = spr_w_of_lane(all.leave_base, axis);
+#endif
+        const spr_planes nearer = spr_planes_load(node, axis, r->near_side[axis]);
+        const spr_planes farther = spr_planes_load(node, axis, r->near_side[axis] ^ 1);
+        SPR_DETAIL_UNROLL
+        for (int step = 0; step < STEPS; step++) {
+            const int first = step * SPR_W_LANES;
+            enter[step] = spr_w_max(spr_w_fma(spr_planes_values(nearer, first), rate, enter_base),
+                                    enter[step]);
+            leave[step] = spr_w_min(spr_w_fma(spr_planes_values(farther, first), rate, leave_base),
+                                    leave[step]);
+        }
+    }
+    return spr_stack_push(stack, depth, node, enter, leave);
+}
+
+#endif

@@ -1,0 +1,166 @@
+/* One ray against the columns of a leaf, for each kind of primitive. */
+#ifndef SPLATRAY_DETAIL_PRIMITIVES_H
+#define SPLATRAY_DETAIL_PRIMITIVES_H
+
+#include <splatray/detail/local_ray.h>
+
+#define SPR_LANES(name) spr_q_##name
+#define SPR_REAL spr_q
+#define SPR_MASK spr_qmask
+#define SPR_TRIANGLE(name) spr_triangle_##name
+#include <splatray/detail/triangle_test.h>
+
+/* A leaf's vertices, on the ray's own axes. */
+typedef struct spr_triangle_rows {
+    spr_row on[3][3];
+    float origin[3];
+} spr_triangle_rows;
+
+SPR_DETAIL_INLINE spr_triangle_rows spr_triangle_rows_of(const spr_leaf *leaf,
+                                                         const spr_local_ray *r) {
+    spr_triangle_rows rows;
+    SPR_DETAIL_UNROLL
+    for (int i = 0; i < 3; i++) {
+        SPR_DETAIL_UNROLL
+        for (int corner = 0; corner < 3; corner++)
+            rows.on[i][corner] = leaf->rows[3 * r->axes[i] + corner];
+        rows.origin[i] = spr_pick(r->origin, r->axes[i]);
+    }
+    return rows;
+}
+
+typedef struct spr_crossings {
+    spr_q t, u, v;
+} spr_crossings;
+
+/* Returns a bit for each lane that is hit within the range. */
+SPR_DETAIL_INLINE unsigned spr_triangles_cross(const spr_triangle_rows *rows, int column,
+                                               const spr_local_ray *r, float tmin, float tmax,
+                                               spr_crossings *found) {
+    spr_triangle_corners c;
+    SPR_DETAIL_UNROLL
+    for (int i = 0; i < 3; i++) {
+        c.z[i] = spr_q_load(rows->on[2][i].at + column) - rows->origin[2];
+        c.x[i] = spr_q_fma(c.z[i], spr_q_set(r->shear[0]),
+                           spr_q_load(rows->on[0][i].at + column) - rows->origin[0]);
+        c.y[i] = spr_q_fma(c.z[i], spr_q_set(r->shear[1]),
+                           spr_q_load(rows->on[1][i].at + column) - rows->origin[1]);
+    }
+    const spr_qmask covered = spr_triangle_covers(&c);
+    if (!spr_q_bits(covered)) return 0;
+    const spr_triangle_point p = spr_triangle_locate(&c);
+    found->t = p.z * r->shear[2];
+    found->u = p.u;
+    found->v = p.v;
+    return spr_q_bits(covered & spr_triangle_is_near(&c) & (found->t > tmin) & (found->t < tmax));
+}
+
+typedef struct spr_q3 {
+    spr_q x, y, z;
+} spr_q3;
+
+SPR_DETAIL_INLINE spr_q3 spr_q3_set(const float *v) {
+    const spr_q3 q = {spr_q_set(v[0]), spr_q_set(v[1]), spr_q_set(v[2])};
+    return q;
+}
+
+SPR_DETAIL_INLINE spr_q3 spr_q3_load(const spr_row *rows, int column) {
+    const spr_q3 q = {spr_q_load(rows[0].at + column), spr_q_load(rows[1].at + column),
+                      spr_q_load(rows[2].at + column)};
+    return q;
+}
+
+SPR_DETAIL_INLINE spr_q3 spr_q3_sub(spr_q3 a, spr_q3 b) {
+    const spr_q3 q = {a.x - b.x, a.y - b.y, a.z - b.z};
+    return q;
+}
+
+SPR_DETAIL_INLINE spr_q3 spr_q3_along(spr_q3 from, spr_q3 d, spr_q t) {
+    const spr_q3 q = {spr_q_fma(d.x, t, from.x), spr_q_fma(d.y, t, from.y),
+                      spr_q_fma(d.z, t, from.z)};
+    return q;
+}
+
+SPR_DETAIL_INLINE spr_q spr_q3_dot(spr_q3 a, spr_q3 b) {
+    return spr_q_fma(a.x, b.x, spr_q_fma(a.y, b.y, a.z * b.z));
+}
+
+/* Where the whole line is inside a convex shape. A miss has enter > leave. */
+typedef struct spr_span {
+    spr_q enter, leave;
+} spr_span;
+
+SPR_DETAIL_INLINE spr_span spr_span_if(spr_qmask mask, spr_q enter, spr_q leave) {
+    const spr_span span = {spr_q_select(mask, enter, spr_q_set(INFINITY)),
+                           spr_q_select(mask, leave, spr_q_set(-INFINITY))};
+    return span;
+}
+
+SPR_DETAIL_INLINE spr_span spr_span_join(spr_span a, spr_span b) {
+    const spr_span span = {spr_q_min(a.enter, b.enter), spr_q_max(a.leave, b.leave)};
+    return span;
+}
+
+/* Measured from the ray's closest point, which keeps small, distant spheres accurate. */
+SPR_DETAIL_INLINE spr_span spr_spheres_span(const spr_row *rows, int column,
+                                            const spr_local_ray *r) {
+    const spr_q3 d = spr_q3_set(r->direction);
+    const spr_q3 start = spr_q3_sub(spr_q3_set(r->origin), spr_q3_load(rows, column));
+    const spr_q radius = spr_q_load(rows[3].at + column), inverse_dd = 1 / spr_q3_dot(d, d);
+    const spr_q closest = -spr_q3_dot(start, d) * inverse_dd;
+    const spr_q3 aside = spr_q3_along(start, d, closest);
+    const spr_q half2 = (radius * radius - spr_q3_dot(aside, aside)) * inverse_dd;
+    const spr_q half = spr_q_sqrt(spr_q_max(half2, spr_q_set(0)));
+    return spr_span_if(half2 > 0, closest - half, closest + half);
+}
+
+/* The two end spheres, and the cone that touches both. With x from the first end, and
+ * y = x . axis + r0 (r1 - r0), the cone is `length2 (x . x - r0^2) = y^2`, for y up to length2. */
+SPR_DETAIL_INLINE spr_span spr_curves_span(const spr_row *rows, int column,
+                                           const spr_local_ray *r) {
+    const spr_q3 d = spr_q3_set(r->direction), first = spr_q3_load(rows, column);
+    const spr_q3 axis = spr_q3_sub(spr_q3_load(rows + 4, column), first);
+    const spr_q r0 = spr_q_load(rows[3].at + column), growth = spr_q_load(rows[7].at + column) - r0;
+    const spr_q length2 = spr_q3_dot(axis, axis) - growth * growth;
+    const spr_q dd = spr_q3_dot(d, d), rise = spr_q3_dot(d, axis);
+
+    /* The roots are found from where the ray passes closest to the axis. */
+    const spr_q3 start = spr_q3_sub(spr_q3_set(r->origin), first);
+    const spr_q aa = spr_q3_dot(axis, axis) * 1.001f;
+    const spr_q shift =
+        (rise * spr_q3_dot(start, axis) - aa * spr_q3_dot(start, d)) / (aa * dd - rise * rise);
+    const spr_q3 x = spr_q3_along(start, d, shift);
+    const spr_q y = spr_q_fma(r0, growth, spr_q3_dot(x, axis));
+    const spr_q a = length2 * dd - rise * rise, b = length2 * spr_q3_dot(x, d) - y * rise;
+    const spr_q c = length2 * (spr_q3_dot(x, x) - r0 * r0) - y * y;
+    const spr_q discriminant = b * b - a * c,
+                root = spr_q_sqrt(spr_q_max(discriminant, spr_q_set(0)));
+    const spr_q far_term = spr_q_select(b < 0, root - b, -root - b);
+    const spr_q roots[2] = {far_term / a, c / far_term};
+
+    spr_span span =
+        spr_span_join(spr_spheres_span(rows, column, r), spr_spheres_span(rows + 4, column, r));
+    SPR_DETAIL_UNROLL
+    for (int i = 0; i < 2; i++) {
+        const spr_q height = spr_q_fma(roots[i], rise, y), t = roots[i] + shift;
+        span = spr_span_join(
+            span, spr_span_if((discriminant > 0) & (height > 0) & (height < length2), t, t));
+    }
+    return span;
+}
+
+SPR_DETAIL_INLINE spr_span spr_boxes_span(const spr_row *rows, int column, const spr_local_ray *r) {
+    spr_span span = {spr_q_set(-INFINITY), spr_q_set(INFINITY)};
+    SPR_DETAIL_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        const spr_q low = (spr_q_load(rows[axis].at + column) - r->origin[axis]) * r->inverse[axis];
+        const spr_q high =
+            (spr_q_load(rows[3 + axis].at + column) - r->origin[axis]) * r->inverse[axis];
+        span.enter = spr_q_max(span.enter, spr_q_min(low, high) - r->slack[axis]);
+        span.leave = spr_q_min(span.leave, spr_q_max(low, high) + r->slack[axis]);
+    }
+    const spr_q low_x = spr_q_load(rows[0].at + column), high_x = spr_q_load(rows[3].at + column);
+    return spr_span_if((low_x <= high_x) & (span.enter <= span.leave), span.enter, span.leave);
+}
+
+#endif

@@ -1,0 +1,130 @@
+/* Inline ray queries: step through the surfaces along a ray, and commit or skip each. This header
+ * works in your own C or C++, on a scene of the CPU device, and inside your own CUDA kernel, on a
+ * scene of the GPU. That is how custom primitives run there.
+ *
+ *     spr_query query;
+ *     spr_query_begin(&query, &scene, &ray, UINT32_MAX);
+ *     while (spr_query_next(&query)) {
+ *         spr_surface_hit candidate = spr_query_candidate(&query);
+ *         if (wanted(&candidate)) spr_query_commit(&query);
+ *     }
+ *     spr_surface_hit hit = spr_query_hit(&query);
+ *
+ * Candidates come roughly nearest first, and none lies beyond one that was committed. The alpha
+ * test has been applied; no function or program is called. Splats take no part. */
+#ifndef SPLATRAY_QUERY_H
+#define SPLATRAY_QUERY_H
+
+#include <splatray/detail/walk.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+SPR_API spr_status spr_scene_get_query_of_layout(const spr_scene *scene, int layout_version,
+                                                 spr_query_scene *handle, spr_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+/* The handle holds until the scene or one of its geometries is next changed. Pass it to a kernel
+ * by value. This fails if the library's layout is not that of these headers. */
+static inline spr_status spr_scene_get_query(const spr_scene *scene, spr_query_scene *handle,
+                                             spr_error *error) {
+    return spr_scene_get_query_of_layout(scene, SPR_LAYOUT_VERSION, handle, error);
+}
+
+/* Its layout depends on the compiler's target, so keep a query within one source file. */
+typedef struct spr_query {
+    const spr_query_scene *scene;
+    spr_walk walk;
+    bool has_child;
+    spr_offers offers;
+    spr_contact candidate;
+    float custom_normal[3];
+    spr_stack stack;
+} spr_query;
+
+SPR_DETAIL_INLINE void spr_query_begin(spr_query *q, const spr_query_scene *scene,
+                                       const spr_ray *ray, uint32_t mask) {
+    memset(q, 0, offsetof(spr_query, stack));
+    q->scene = scene;
+    q->has_child = spr_walk_begin(&q->walk, scene, ray, mask);
+}
+
+/* Goes to the next candidate. False when there is none. To end early, just stop calling it. */
+SPR_DETAIL_INLINE bool spr_query_next(spr_query *q) {
+    spr_walk *w = &q->walk;
+    while (!spr_offers_next(&q->offers, w, &q->candidate)) {
+        if (!q->has_child && !spr_walk_pop(w, &q->stack, q->scene)) return false;
+        q->has_child = false;
+        if (w->child > 0) {
+            spr_walk_open_node(w, &q->stack);
+        } else if (w->instance < 0) {
+            q->has_child = spr_walk_enter(w, q->scene, w->child & ~SPR_LEAF_FLAG);
+        } else {
+            spr_walk_open_leaf(w, &q->offers);
+        }
+    }
+    return true;
+}
+
+SPR_DETAIL_INLINE spr_primitive_kind spr_query_candidate_kind(const spr_query *q) {
+    return (spr_primitive_kind)q->walk.block->attributes.kind;
+}
+
+/* Only its per-primitive data, which costs nothing to find. NULL if it has none. */
+SPR_DETAIL_INLINE const void *spr_query_candidate_data(const spr_query *q) {
+    return spr_leaf_data((const spr_leaf *)spr_block_at(q->walk.block, q->candidate.leaf),
+                         q->walk.block->attributes, q->candidate.column);
+}
+
+/* For a box, t is where the ray enters it. */
+SPR_DETAIL_INLINE spr_surface_hit spr_query_candidate(const spr_query *q) {
+    return spr_contact_describe(q->scene, &q->walk.ray, &q->candidate);
+}
+
+/* The ray in the space of the candidate's instance, with its range as it now stands. */
+SPR_DETAIL_INLINE spr_ray spr_query_local_ray(const spr_query *q) {
+    return spr_walk_local_ray(&q->walk);
+}
+
+SPR_DETAIL_INLINE void spr_query_commit(spr_query *q) {
+    spr_walk_commit(&q->walk, &q->candidate);
+    q->custom_normal[0] = q->custom_normal[1] = q->custom_normal[2] = 0;
+}
+
+/* Commits a hit that you found inside the candidate's box. The normal is in the instance's space,
+ * of any length. False, with nothing changed, if t is out of the ray's range. */
+SPR_DETAIL_INLINE bool spr_query_commit_custom(spr_query *q, float t, float u, float v,
+                                               const float *normal) {
+    if (!(t > q->walk.ray.tmin && t < q->walk.ray.tmax)) return false;
+    q->candidate.t = t, q->candidate.u = u, q->candidate.v = v;
+    spr_walk_commit(&q->walk, &q->candidate);
+    for (int axis = 0; axis < 3; axis++) q->custom_normal[axis] = normal[axis];
+    return true;
+}
+
+/* The last one committed, or a miss. */
+SPR_DETAIL_INLINE spr_surface_hit spr_query_hit(const spr_query *q) {
+    return spr_walk_describe(&q->walk, q->scene, &q->walk.committed, q->custom_normal);
+}
+
+SPR_DETAIL_INLINE const spr_material *spr_query_material(const spr_query_scene *scene,
+                                                         const spr_surface_hit *hit) {
+    return spr_material_of(scene, hit->material);
+}
+
+/* The inline data of the hit's material kind. */
+SPR_DETAIL_INLINE const void *spr_query_record_data(const spr_query_scene *scene,
+                                                    const spr_surface_hit *hit) {
+    return scene->records[hit->record].data;
+}
+
+/* An entry of the scene's spr_function_table. */
+SPR_DETAIL_INLINE void *spr_query_buffer(const spr_query_scene *scene, int index) {
+    return scene->functions->buffers[index];
+}
+
+#endif
