@@ -22,7 +22,8 @@ splatray_core_part(splatray_core
     accel/splat_items.c accel/split.c
     device/device.c
     cpu/backend.c cpu/ray_order.c cpu/seats.c
-    scene/camera.c scene/commit.c scene/geometry.c scene/render.c scene/scene.c scene/staging.c
+    scene/batch.c scene/binding.c scene/instances.c scene/intersect.c scene/material_store.c
+    scene/mirror.c scene/camera.c scene/commit.c scene/geometry.c scene/render.c scene/scene.c scene/staging.c
     scene/trace.c scene/transform.c scene/view_finder.c)
 
 # The same kernels for each instruction set. The device chooses one at run time.
@@ -34,7 +35,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
         -mbmi -mbmi2 -mpopcnt -mprefer-vector-width=512)
 endif()
 foreach(isa ${isas})
-    splatray_core_part(splatray_${isa} cpu/batches.c cpu/frames.c)
+    splatray_core_part(splatray_${isa} cpu/batches.c cpu/surface_batches.c cpu/frames.c)
     target_compile_options(splatray_${isa} PRIVATE ${${isa}_options})
 endforeach()
 
@@ -53,7 +54,8 @@ if(SPLATRAY_CUDA AND CMAKE_CUDA_COMPILER)
     enable_language(CUDA)
     find_package(CUDAToolkit REQUIRED)
     splatray_core_part(splatray_cuda
-        cuda/backend.cu cuda/batches.cu cuda/frames.cu cuda/gpu.cu cuda/ray_order.cu)
+        cuda/backend.cu cuda/batches.cu cuda/frames.cu cuda/gpu.cu cuda/ray_order.cu
+        cuda/surface_batches.cu)
     set_target_properties(splatray_cuda PROPERTIES CUDA_STANDARD 17 CUDA_VISIBILITY_PRESET hidden)
     # The host side uses nothing of the C++ runtime.
     target_compile_options(splatray_cuda PRIVATE --fmad=false --ftz=true --prec-div=false --prec-sqrt=false

@@ -22,17 +22,17 @@ static spr_status choose_kernels(const char *name, instruction_set *chosen, spr_
         {"avx512",
          __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
              __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"),
-         {spr_cpu_render_avx512, spr_cpu_trace_avx512}},
+         CPU_KERNELS(avx512)},
         /* Every processor with these three has F16C, which older compilers cannot ask about. */
         {"avx2",
          __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
              __builtin_cpu_supports("bmi"),
-         {spr_cpu_render_avx2, spr_cpu_trace_avx2}},
+         CPU_KERNELS(avx2)},
 #else
         {.name = "avx512"},
         {.name = "avx2"},
 #endif
-        {"portable", true, {spr_cpu_render_portable, spr_cpu_trace_portable}},
+        {"portable", true, CPU_KERNELS(portable)},
     };
     const bool any = !name || !*name;
     for (size_t i = 0; i < sizeof sets / sizeof *sets; i++) {
@@ -88,6 +88,12 @@ static spr_status cpu_trace(void *state, const scene_view *scene, const ray_job 
     return cpu->kernels.trace(cpu->host, scene, job, call, error);
 }
 
+static spr_status cpu_intersect(void *state, const scene_view *scene, const surface_job *job,
+                                spr_call *call, spr_error *error) {
+    const cpu_device *cpu = state;
+    return cpu->kernels.intersect(cpu->host, scene, job, call, error);
+}
+
 enum { ITEMS_PER_TASK = 4096 };
 
 typedef struct {
@@ -125,5 +131,6 @@ const spr_backend spr_cpu_backend = {
     .copy = cpu_copy,
     .render = cpu_render,
     .trace = cpu_trace,
+    .intersect = cpu_intersect,
     .run_stage = cpu_run_stage,
 };

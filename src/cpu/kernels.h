@@ -4,22 +4,25 @@
 
 #include "device/backend.h"
 
+typedef spr_status cpu_frame_kernel(spr_host *host, const scene_view *scene, const frame_job *job,
+                                    spr_call *call, spr_error *error);
+typedef spr_status cpu_ray_kernel(spr_host *host, const scene_view *scene, const ray_job *job,
+                                  spr_call *call, spr_error *error);
+typedef spr_status cpu_surface_kernel(spr_host *host, const scene_view *scene,
+                                      const surface_job *job, spr_call *call, spr_error *error);
+
 typedef struct {
-    spr_status (*render)(spr_host *host, const scene_view *scene, const frame_job *job,
-                         spr_call *call, spr_error *error);
-    spr_status (*trace)(spr_host *host, const scene_view *scene, const ray_job *job, spr_call *call,
-                        spr_error *error);
+    cpu_frame_kernel *render;
+    cpu_ray_kernel *trace;
+    cpu_surface_kernel *intersect;
 } cpu_kernels;
 
-#define CPU_DECLARE_KERNELS(isa)                                                                   \
-    spr_status spr_cpu_render_##isa(spr_host *host, const scene_view *scene, const frame_job *job, \
-                                    spr_call *call, spr_error *error);                             \
-    spr_status spr_cpu_trace_##isa(spr_host *host, const scene_view *scene, const ray_job *job,    \
-                                   spr_call *call, spr_error *error)
+#define CPU_KERNELS(isa)                                                                           \
+    { spr_cpu_render_##isa, spr_cpu_trace_##isa, spr_cpu_intersect_##isa }
 
-CPU_DECLARE_KERNELS(avx512);
-CPU_DECLARE_KERNELS(avx2);
-CPU_DECLARE_KERNELS(portable);
+cpu_frame_kernel spr_cpu_render_avx512, spr_cpu_render_avx2, spr_cpu_render_portable;
+cpu_ray_kernel spr_cpu_trace_avx512, spr_cpu_trace_avx2, spr_cpu_trace_portable;
+cpu_surface_kernel spr_cpu_intersect_avx512, spr_cpu_intersect_avx2, spr_cpu_intersect_portable;
 
 #if defined(SPR_LANES_AVX512)
 #define FOR_THIS_ISA(name) name##_avx512

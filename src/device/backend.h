@@ -36,6 +36,8 @@ typedef struct spr_backend {
                          spr_error *error);
     spr_status (*trace)(void *state, const scene_view *scene, const ray_job *job, spr_call *call,
                         spr_error *error);
+    spr_status (*intersect)(void *state, const scene_view *scene, const surface_job *job,
+                            spr_call *call, spr_error *error);
     spr_status (*run_stage)(void *state, const scene_view *scene, const stage_job *job,
                             spr_error *error);
 } spr_backend;

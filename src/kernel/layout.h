@@ -8,6 +8,8 @@
 
 #include "kernel/vec3.h"
 
+#include <splatray/detail/binding.h>
+
 enum {
     BLOCK_WIDTH = 16, /* children of a node, and splats of a leaf */
     BLOCK_UNIT = 64,  /* offsets count these bytes, so that a geometry may pass 4 GiB */
@@ -85,7 +87,7 @@ typedef struct {
     uint64_t splats_before; /* in the instances before this one */
 } placed_set;
 
-/* Everything a kernel knows of a committed scene. */
+/* Everything a kernel knows of a committed scene. All but the last field is about its splats. */
 typedef struct {
     /* The tree of instances is walked as one more instance, which comes after the others and is
      * where a walk starts. A scene of one instance starts in that, and has no such tree. */
@@ -99,6 +101,7 @@ typedef struct {
     const int32_t *longest_colour; /* any one of that degree */
     float reach;                   /* the most standard deviations at which any splat counts */
     int32_t stack_depth;           /* entries that a depth-first walk can need */
+    spr_query_scene surfaces;
 } scene_view;
 
 /* Constants that select a compiled variant of a kernel. */

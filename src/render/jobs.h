@@ -41,11 +41,33 @@ typedef struct {
     uint32_t mask;
     int probe;
     spr_hit *hits;
+    float *normals; /* may be NULL */
+    /* The outputs already hold the surfaces, which end each ray and show behind its splats. Where
+     * the splats' own surface is nearer, the normal becomes NaN, for a later stage to find. */
+    bool over_surfaces;
     spr_walk_def walk;
 } ray_job;
 
+/* Rays against surfaces. The results go to `rays.hits`, shaded, and to any of the outputs here. */
+typedef struct {
+    ray_job rays;
+    spr_query_kind query;
+    int max_hits;
+    spr_surface_hit *hits;
+    float *t;
+    bool runs_programs;
+    uint32_t miss_kind;
+    void *payload;
+    size_t first_index; /* of these rays, in the caller's batch */
+} surface_job;
+
 /* Scalar work on each of `count` items, between traces. */
-typedef enum { STAGE_FRAME_NORMALS, STAGE_RAY_NORMALS, STAGE_SAMPLE_CENTRES } stage_kind;
+typedef enum {
+    STAGE_FRAME_NORMALS,
+    STAGE_RAY_NORMALS,
+    STAGE_SAMPLE_CENTRES,
+    STAGE_SAMPLE_SURFACES
+} stage_kind;
 
 typedef struct {
     stage_kind kind;

@@ -42,6 +42,7 @@ SPR_INLINE ray batch_ray(const ray_job *job, size_t index, int probe, float *sca
     if (probe != NO_PROBE) r.direction = probe_direction(r.direction, probe);
     r.tmin = job->tmin.data ? *array_at(job->tmin, index) * length : 0;
     r.tmax = job->tmax.data ? *array_at(job->tmax, index) * length : INFINITY;
+    if (job->over_surfaces) r.tmax = fminf(r.tmax, job->hits[index].t * length);
     if (!usable) r.tmin = r.tmax = 0;
     return r;
 }
@@ -54,7 +55,12 @@ SPR_INLINE void batch_store(const ray_job *job, const scene_view *scene, size_t 
                    INFINITY,
                    -1,
                    -1};
+    if (job->over_surfaces && job->hits[index].primitive >= 0) {
+        hit = job->hits[index];
+        vec3_store(hit.rgb, vec3_madd(vec3_load(hit.rgb), result.transmittance, result.colour));
+    }
     if (s.slot >= 0) {
+        if (job->normals) job->normals[3 * index] = NAN;
         hit.t = s.t * scale;
         hit.instance = scene_instance(scene, s.instance, mode)->id;
         hit.primitive = scene_set(scene, s.instance, mode)->primitives[s.slot];

@@ -39,6 +39,7 @@ SPR_INLINE vec3 frame_normal(const frame_job *job, size_t pixel) {
 
 SPR_INLINE vec3 ray_normal(const ray_job *job, const spr_hit *probes, size_t index) {
     if (job->hits[index].primitive < 0) return vec3_make(0, 0, 0);
+    if (!isnan(job->normals[3 * index])) return vec3_load(job->normals + 3 * index);
     float scale;
     const vec3 direction = batch_ray(job, index, NO_PROBE, &scale).direction;
     vec3 points[NORMAL_PROBES];
@@ -48,6 +49,40 @@ SPR_INLINE vec3 ray_normal(const ray_job *job, const spr_hit *probes, size_t ind
         points[probe] = vec3_scale(probe_direction(direction, probe), t / scale);
     }
     return normal_between(points, direction);
+}
+
+/* A vertex that a random way down the trees leads to, in the world. */
+SPR_INLINE vec3 sample_surface(const spr_query_scene *scene, size_t index) {
+    uint64_t random = index;
+    const spr_surface_instance *instance = scene->tree ? NULL : scene->instances;
+    const spr_block_header *block = scene->tree ? scene->tree : instance->block;
+    int32_t child = SPR_ROOT;
+    while (child > 0 || !instance) {
+        if (child < 0) {
+            instance = &scene->instances[child & ~SPR_LEAF_FLAG];
+            block = instance->block;
+            child = SPR_ROOT;
+        }
+        const spr_node *node = (const spr_node *)spr_block_at(block, child);
+        random = (random ^ random >> 29) * 0xbf58476d1ce4e5b9U + 0x9e3779b97f4a7c15U;
+        uint32_t choices = node->occupied;
+        for (uint32_t skip = (uint32_t)(random >> 33) % (uint32_t)count_bits(choices); skip > 0;
+             skip--)
+            choices &= choices - 1;
+        child = node->child[lowest_bit(choices)];
+    }
+    const spr_row *rows = ((const spr_leaf *)spr_block_at(block, child))->rows;
+    const int step = block->attributes.kind == SPR_TRIANGLES ? 3 : 1;
+    int column = 0;
+    while (column + 1 < SPR_LEAF_WIDTH && isnan(rows[0].at[column])) column++;
+    const vec3 local =
+        vec3_make(rows[0].at[column], rows[step].at[column], rows[2 * step].at[column]);
+
+    const spr_row *m = instance->to_local;
+    const vec3 a = vec3_load(m[0].at), b = vec3_load(m[1].at), c = vec3_load(m[2].at);
+    const mat3 cofactors = {vec3_cross(b, c), vec3_cross(c, a), vec3_cross(a, b)};
+    return vec3_madd(mat3_apply_transposed(&cofactors, local), 1 / vec3_dot(a, cofactors.x),
+                     vec3_make(m[0].at[3], m[1].at[3], m[2].at[3]));
 }
 
 /* Sample `index` of `count`, in the world. Leaf order keeps neighbours together, so even steps
@@ -78,6 +113,7 @@ SPR_INLINE void stage_run_item(const stage_job *stage, const scene_view *scene, 
     case STAGE_RAY_NORMALS:
         vec3_store(result, ray_normal(&stage->of.probed.rays, stage->of.probed.probes, index));
         break;
+    case STAGE_SAMPLE_SURFACES: vec3_store(result, sample_surface(&scene->surfaces, index)); break;
     case STAGE_SAMPLE_CENTRES: vec3_store(result, sample_centre(scene, index, stage->count)); break;
     }
 }

@@ -1,41 +1,58 @@
-/* Turns a scene's instances into what kernels read: one block that holds the instances, the record
- * of their tree, and that tree's nodes. */
-#include "accel/collapse.h"
+/* Turns a scene's edits into what kernels read. The work follows what changed: a material costs
+ * its own bytes, a moved instance its path in the tree, and only new instances or changed
+ * geometries a pass over all. */
 #include "scene/scene.h"
 #include "scene/transform.h"
 
+#include <splatray/query.h>
+
 #include <stdlib.h>
 
-typedef struct {
-    const spr_scene *scene;
-    scene_view view;
-    spr_scene_info info;
-    placed_set top; /* the tree of instances, as one more instance */
-    size_t set_offset, nodes_offset, bytes;
-} commitment;
-
-static bounds bounds_of(spr_box box) {
-    return (bounds){{box.min[0], box.min[1], box.min[2]}, {box.max[0], box.max[1], box.max[2]}};
+static used_geometry *used_at(const spr_scene *scene, size_t index) {
+    return (used_geometry *)scene->geometries.host + index;
 }
 
-static spr_box join_boxes(spr_box a, spr_box b) {
-    return bounds_box(bounds_join(bounds_of(a), bounds_of(b)));
+static int by_address(const void *first, const void *second) {
+    const uintptr_t a = (uintptr_t)((const used_geometry *)first)->geometry;
+    const uintptr_t b = (uintptr_t)((const used_geometry *)second)->geometry;
+    return (a > b) - (a < b);
 }
 
-static void count_instance(commitment *c, const scene_entry *entry) {
-    const spr_geometry *geometry = entry->geometry;
-    const placed_set *placed = &entry->placed;
-    c->info.instances++;
-    c->info.splats += geometry->info.splats;
-    c->info.invalid_splats += geometry->info.invalid_splats;
-    c->info.sh_degree = max_int(c->info.sh_degree, geometry->info.sh_degree);
-    c->info.bounds = join_boxes(c->info.bounds, transform_box(placed, geometry->info.bounds));
-    c->info.extent = join_boxes(c->info.extent, transform_box(placed, geometry->info.extent));
-    if (geometry->header.splat_count == 0) return;
+static spr_status list_geometries(spr_scene *scene, spr_error *error) {
+    mirror *list = &scene->geometries;
+    SPR_TRY(mirror_reserve(scene->device, list, scene->places.count, error));
+    list->count = 0;
+    const instance_group *groups[] = {&scene->splats, &scene->surfaces};
+    for (int g = 0; g < 2; g++) {
+        for (size_t i = 0; i < groups[g]->members.count; i++) {
+            spr_geometry *geometry = instance_at(groups[g], i)->geometry;
+            if (i == 0 || geometry != instance_at(groups[g], i - 1)->geometry)
+                *(used_geometry *)mirror_edit(list, list->count) = (used_geometry){geometry, 0};
+        }
+    }
+    qsort(list->host, list->count, sizeof(used_geometry), by_address);
+    size_t distinct = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (i == 0 || used_at(scene, i)->geometry != used_at(scene, i - 1)->geometry)
+            *used_at(scene, distinct++) = *used_at(scene, i);
+    list->count = distinct;
+    return SPR_OK;
+}
 
+/* Waits for their queued work. */
+static spr_status find_changed_geometries(const spr_scene *scene, bool *changed, spr_error *error) {
+    *changed = false;
+    for (size_t i = 0; i < scene->geometries.count; i++) {
+        const used_geometry *used = used_at(scene, i);
+        SPR_TRY(spr_geometry_await(used->geometry, error));
+        *changed |= used->version != used->geometry->version;
+    }
+    return SPR_OK;
+}
+
+static void count_splats(scene_view *view, const spr_geometry *geometry) {
     const splat_set *set = &geometry->header.set;
-    scene_view *view = &c->view;
-    view->splat_count += geometry->header.splat_count;
+    if (geometry->header.splat_count == 0) return;
     view->any_quartic |= set->traits.quartic;
     view->any_antialiased |= set->traits.antialiased;
     view->reach = fmaxf(view->reach, geometry->reach);
@@ -44,122 +61,150 @@ static void count_instance(commitment *c, const scene_entry *entry) {
         view->sh_degree = set->traits.sh_degree;
         view->longest_colour = set->colours;
     }
-    /* The filter is round in the instance's space, so an uneven scale stretches it in the world. */
-    const mat3 *m = &placed->to_world;
-    const float stretch = fmaxf(vec3_length(m->x), fmaxf(vec3_length(m->y), vec3_length(m->z)));
-    c->top.filter_scale = fmaxf(c->top.filter_scale, stretch * placed->filter_scale);
 }
 
-static int by_address(const void *first, const void *second) {
-    const uintptr_t a = (uintptr_t)(*(spr_geometry *const *)first),
-                    b = (uintptr_t)(*(spr_geometry *const *)second);
-    return (a > b) - (a < b);
+static void count_surfaces(scene_census *census, spr_attributes attributes) {
+    census->view.surfaces.only_triangles &= attributes.kind == SPR_TRIANGLES;
+    census->view.surfaces.any_textured |= attributes.flags & SPR_TEXTURED;
+    if (attributes.function >= 0) census->functions |= 1U << attributes.function;
+    census->has_unbound_boxes |= attributes.kind == SPR_BOXES && attributes.function < 0;
 }
 
-/* A geometry counts once, however many instances it has. */
-static spr_status count_bytes(commitment *c, spr_error *error) {
-    const spr_scene *scene = c->scene;
-    spr_geometry **used =
-        spr_host_allocate(&scene->device->host, scene->count, sizeof(spr_geometry *));
-    if (!used) return spr_out_of_memory(error, "the instances");
-    for (size_t i = 0; i < scene->count; i++) used[i] = scene->entries[i].geometry;
-    qsort(used, scene->count, sizeof(spr_geometry *), by_address);
-    for (size_t i = 0; i < scene->count; i++) {
-        if (i > 0 && used[i] == used[i - 1]) continue;
-        c->info.bytes.accel += used[i]->info.bytes.accel;
-        c->info.bytes.binding += used[i]->info.bytes.binding;
-        c->info.bytes.total += used[i]->info.bytes.total;
+static void count_geometry(scene_census *census, const spr_geometry *geometry) {
+    spr_bytes *bytes = &census->info.bytes;
+    bytes->accel += geometry->info.bytes.accel;
+    bytes->binding += geometry->info.bytes.binding;
+    bytes->padding += geometry->info.bytes.padding;
+    bytes->total += geometry->info.bytes.total;
+    census->info.sh_degree = max_int(census->info.sh_degree, geometry->info.sh_degree);
+    if (geometry->is_splats) {
+        count_splats(&census->view, geometry);
+    } else {
+        count_surfaces(census, geometry->surfaces.attributes);
     }
-    spr_host_free(&scene->device->host, used);
-    return SPR_OK;
 }
 
-static spr_status build_instance_tree(const spr_scene *scene, binary_tree *tree, spr_error *error) {
-    spr_host *host = &scene->device->host;
-    build_item *items = spr_host_allocate(host, 2 * scene->count, sizeof *items);
-    if (!items) return spr_out_of_memory(error, "the tree of instances");
-    int count = 0;
-    for (size_t i = 0; i < scene->count; i++) {
-        const scene_entry *entry = &scene->entries[i];
-        if (entry->geometry->header.splat_count == 0) continue;
-        const spr_box box = transform_box(&entry->placed, entry->geometry->info.extent);
-        const vec3 low = vec3_load(box.min), high = vec3_load(box.max);
-        /* A little larger, for the rounding of rays on their way into the instance. */
-        items[count++] = build_item_of(vec3_scale(vec3_add(low, high), 0.5f),
-                                       vec3_scale(vec3_sub(high, low), 0.50001f), (int32_t)i);
+/* Also marks the instances of changed geometries as moved. */
+static void count_instances(scene_census *census, instance_group *group) {
+    for (size_t i = 0; i < group->members.count; i++) {
+        const instance *member = instance_at(group, i);
+        const spr_geometry_info *info = &member->geometry->info;
+        census->info.splats += info->splats;
+        census->info.invalid_splats += info->invalid_splats;
+        census->info.triangles += info->triangles;
+        census->info.other_primitives += info->other_primitives;
+        if (group->of_splats) census->view.splat_count += member->geometry->header.splat_count;
+        if (member->version == member->geometry->version) continue;
+        instance_group_mark_moved(group, i);
+        /* Its count of splats may have changed, which the records after it depend on. */
+        group->grown |= group->of_splats;
     }
-    const spr_status status =
-        binary_tree_build(host, items, items + count, count, 1, (spr_progress){0}, tree, error);
-    spr_host_free(host, items);
-    return status;
 }
 
-static void place_instances(void *user, void *block, const void *address) {
-    commitment *c = user;
-    const spr_scene *scene = c->scene;
-    placed_set *instances = block;
-    uint64_t splats = 0;
-    for (size_t i = 0; i < scene->count; i++) {
-        instances[i] = scene->entries[i].placed;
-        instances[i].splats_before = splats;
-        splats += scene->entries[i].geometry->header.splat_count;
+static void take_census(spr_scene *scene) {
+    scene_census census = {.info.instances = scene->places.count,
+                           .view.surfaces.only_triangles = true};
+    for (size_t i = 0; i < scene->geometries.count; i++) {
+        used_geometry *used = used_at(scene, i);
+        used->version = used->geometry->version;
+        count_geometry(&census, used->geometry);
     }
-    c->top.set = (const splat_set *)((const char *)address + c->set_offset);
-    instances[scene->count] = c->top;
-    *(splat_set *)((char *)block + c->set_offset) =
-        (splat_set){.nodes = (const wide_node *)((const char *)address + c->nodes_offset)};
-    c->view.instances = address;
+    count_instances(&census, &scene->splats);
+    count_instances(&census, &scene->surfaces);
+    scene->census = census;
 }
 
-/* `plan` has no nodes if the scene needs no tree. */
-static spr_status make_block(commitment *c, const collapse_plan *plan, void **address,
-                             spr_error *error) {
-    spr_device *device = c->scene->device;
-    c->set_offset = (c->scene->count + 1) * sizeof(placed_set);
-    c->nodes_offset =
-        (c->set_offset + sizeof(splat_set) + BLOCK_UNIT - 1) / BLOCK_UNIT * BLOCK_UNIT;
-    c->bytes = c->nodes_offset + (size_t)plan->node_count * sizeof(wide_node);
-    char *block = spr_host_allocate(&device->host, c->bytes, 1);
-    if (!block) return spr_out_of_memory(error, "the instances");
-    if (plan->node_count > 0) collapse_write(plan, (wide_node *)(block + c->nodes_offset));
-    c->view.stack_depth += plan->stack_depth;
-    c->info.bytes.accel += c->bytes;
-    c->info.bytes.total += c->bytes;
-    return spr_device_move_in(device, block, c->bytes, place_instances, c, address, error);
+static void publish_instances(spr_scene *scene) {
+    const instance_group *splats = &scene->splats, *surfaces = &scene->surfaces;
+    scene_view *view = &scene->view;
+    view->instances = splats->records.address;
+    view->start = splats->members.count > 1 ? (int32_t)splats->members.count : 0;
+    view->stack_depth += splats->tree.stack_depth;
+    if (splats->members.count > 0) {
+        view->only = *(const placed_set *)mirror_at(&splats->records, 0);
+        view->only_set = instance_at(splats, 0)->geometry->header.set;
+    }
+    view->surfaces.tree = surfaces->tree.memory;
+    view->surfaces.instances = surfaces->records.address;
+    view->surfaces.instance_count = (uint32_t)surfaces->members.count;
+    view->surfaces.has_filters = scene->census.functions || scene->binding.has_any_hit;
+
+    const size_t bytes = mirror_bytes(&splats->records) + splats->tree.bytes +
+                         mirror_bytes(&surfaces->records) + surfaces->tree.bytes;
+    scene->info = scene->census.info;
+    scene->info.bytes.accel += bytes;
+    scene->info.bytes.total += bytes;
+    binding_count_bytes(&scene->binding, &scene->info.bytes);
+    scene->info.materials = scene->binding.materials.live_values;
+    scene->info.bounds = box_join(splats->bounds, surfaces->bounds);
+    scene->info.extent = box_join(splats->extent, surfaces->extent);
 }
 
 spr_status spr_scene_commit(spr_scene *scene, spr_error *error) {
     SPR_REQUIRE(scene, error);
+    spr_device *device = scene->device;
+    const uint64_t epoch = device->geometry_epoch;
+    bool changed = false;
+    if (scene->needs_census) SPR_TRY(list_geometries(scene, error));
+    if (scene->needs_census || scene->geometry_epoch != epoch)
+        SPR_TRY(find_changed_geometries(scene, &changed, error));
+    if (scene->needs_census || changed) take_census(scene);
+    scene->edited |= changed;
+    scene->needs_census = false;
+    scene->geometry_epoch = epoch;
     if (!scene->edited) return SPR_OK;
-    const spr_box nothing = bounds_box(bounds_empty());
-    commitment c = {
-        .scene = scene, .info = {.bounds = nothing, .extent = nothing}, .top.mask = UINT32_MAX};
-    const spr_transform identity = spr_transform_identity();
-    transform_place(&identity, &c.top);
-    for (size_t i = 0; i < scene->count; i++) count_instance(&c, &scene->entries[i]);
-    SPR_TRY(count_bytes(&c, error));
-    c.view.only = scene->entries[0].placed;
-    c.view.only_set = scene->entries[0].geometry->header.set;
 
-    spr_host *host = &scene->device->host;
-    binary_tree tree = {0};
-    collapse_plan plan = {0};
-    spr_status status = SPR_OK;
-    if (scene->count > 1 && c.view.splat_count > 0) {
-        c.view.start = (int32_t)scene->count;
-        status = build_instance_tree(scene, &tree, error);
-        if (status == SPR_OK) status = collapse_plan_make(host, &tree, &plan, error);
-    }
-    void *block = NULL;
-    if (status == SPR_OK) status = make_block(&c, &plan, &block, error);
-    collapse_plan_free(host, &plan);
-    binary_tree_free(host, &tree);
-    SPR_TRY(status);
-
-    spr_device_free(scene->device, scene->block);
-    scene->block = block;
-    scene->view = c.view;
-    scene->info = c.info;
+    SPR_TRY(instance_group_commit(device, &scene->splats, error));
+    SPR_TRY(instance_group_commit(device, &scene->surfaces, error));
+    scene->view = scene->census.view;
+    SPR_TRY(binding_send(device, &scene->binding, &scene->view.surfaces, error));
+    publish_instances(scene);
     scene->edited = false;
+    return SPR_OK;
+}
+
+spr_status spr_scene_check_committed(const spr_scene *scene, spr_error *error) {
+    const uint64_t epoch = scene->device->geometry_epoch;
+    bool changed = scene->edited;
+    if (!changed && scene->geometry_epoch != epoch) {
+        SPR_TRY(find_changed_geometries(scene, &changed, error));
+        /* Only a note that saves the next call this search. */
+        if (!changed) ((spr_scene *)scene)->geometry_epoch = epoch;
+    }
+    if (!changed) return SPR_OK;
+    return spr_fail(error, SPR_BAD_ARGUMENT,
+                    "scene: it, or one of its geometries, has changed since spr_scene_commit");
+}
+
+spr_status spr_scene_check_traceable(const spr_scene *scene, spr_error *error) {
+    SPR_TRY(spr_scene_check_committed(scene, error));
+    const scene_census *census = &scene->census;
+    if ((census->functions || census->has_unbound_boxes) &&
+        !scene->device->backend->shares_host_memory)
+        return spr_fail(
+            error, SPR_UNSUPPORTED,
+            "scene: a GPU cannot call intersection functions; use <splatray/query.h> in a kernel");
+    if (census->has_unbound_boxes)
+        return spr_fail(error, SPR_BAD_ARGUMENT,
+                        "scene: a geometry of boxes has no `function` to intersect them");
+    for (int entry = 0; entry < SPR_TABLE_ENTRIES; entry++)
+        if (census->functions >> entry & 1 && !spr_scene_get_functions(scene)->intersections[entry])
+            return spr_fail(error, SPR_BAD_ARGUMENT,
+                            "scene: a geometry names intersection function %d, which is NULL",
+                            entry);
+    return SPR_OK;
+}
+
+spr_status spr_scene_get_query_of_layout(const spr_scene *scene, int layout_version,
+                                         spr_query_scene *handle, spr_error *error) {
+    SPR_REQUIRE(scene, error);
+    SPR_REQUIRE(handle, error);
+    if (layout_version != SPR_LAYOUT_VERSION)
+        return spr_fail(
+            error, SPR_UNSUPPORTED,
+            "query.h has layout %d, and this library %d: compile against its own headers",
+            layout_version, SPR_LAYOUT_VERSION);
+    SPR_TRY(spr_scene_check_committed(scene, error));
+    *handle = scene->view.surfaces;
     return SPR_OK;
 }

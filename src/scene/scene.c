@@ -1,7 +1,7 @@
-/* Editing a scene. commit.c makes the edits visible. */
+/* Editing a scene's instances. commit.c makes the edits visible. */
 #include "scene/scene.h"
 
-#include "accel/binary_tree.h"
+#include "scene/staging.h"
 #include "scene/transform.h"
 
 spr_status spr_scene_create(spr_device *device, spr_scene **scene, spr_error *error) {
@@ -10,110 +10,157 @@ spr_status spr_scene_create(spr_device *device, spr_scene **scene, spr_error *er
     SPR_REQUIRE(device, error);
     spr_scene *made = spr_host_allocate(&device->host, 1, sizeof *made);
     if (!made) return spr_out_of_memory(error, "a scene");
-    const spr_box nothing = bounds_box(bounds_empty());
-    *made = (spr_scene){.device = device, .info = {.bounds = nothing, .extent = nothing}};
+    *made = (spr_scene){.device = device,
+                        .splats = instance_group_empty(true),
+                        .surfaces = instance_group_empty(false),
+                        .places.element = sizeof(int32_t),
+                        .geometries.element = sizeof(used_geometry),
+                        .edited = true};
     spr_device_retain(device);
-    *scene = made;
-    return SPR_OK;
+    spr_status status = binding_start(device, &made->binding, error);
+    if (status == SPR_OK) status = spr_scene_commit(made, error);
+    if (status == SPR_OK) {
+        *scene = made;
+    } else {
+        spr_scene_release(made);
+    }
+    return status;
 }
 
 void spr_scene_release(spr_scene *scene) {
     if (!scene) return;
     spr_device *device = scene->device;
-    for (size_t i = 0; i < scene->count; i++) spr_geometry_release(scene->entries[i].geometry);
-    spr_device_free(device, scene->block);
-    spr_host_free(&device->host, scene->entries);
+    instance_group_free(device, &scene->splats);
+    instance_group_free(device, &scene->surfaces);
+    binding_free(device, &scene->binding);
+    mirror_free(device, &scene->places);
+    mirror_free(device, &scene->geometries);
     spr_host_free(&device->host, scene);
     spr_device_release(device);
 }
 
-static spr_status make_room(spr_scene *scene, spr_error *error) {
-    if (scene->count == SPR_MAX_INSTANCES)
-        return spr_fail(error, SPR_OVER_LIMIT, "a scene holds at most %d instances",
-                        SPR_MAX_INSTANCES);
-    if (scene->count < scene->capacity) return SPR_OK;
-    const size_t capacity = scene->capacity ? 2 * scene->capacity : 4;
-    scene_entry *entries = spr_host_allocate(&scene->device->host, capacity, sizeof *entries);
-    if (!entries) return spr_out_of_memory(error, "the instances");
-    if (scene->count) memcpy(entries, scene->entries, scene->count * sizeof *entries);
-    spr_host_free(&scene->device->host, scene->entries);
-    scene->entries = entries;
-    scene->capacity = capacity;
-    return SPR_OK;
+static spr_status check_transform(const spr_transform *to_world, size_t index, spr_error *error) {
+    placed_set placed;
+    if (transform_place(to_world, &placed)) return SPR_OK;
+    return spr_fail(error, SPR_BAD_ARGUMENT,
+                    "to_world: the transform of instance %zu is singular or not finite", index);
 }
 
-/* Leaves `entry` as it was if the transform will not do. */
-static spr_status place(scene_entry *entry, const spr_transform *to_world, spr_error *error) {
-    placed_set placed = entry->placed;
-    if (!transform_place(to_world, &placed))
+static spr_status check_instance(const spr_scene *scene, const spr_instance_def *def,
+                                 spr_error *error) {
+    if (!def->geometry) return spr_fail(error, SPR_BAD_ARGUMENT, "geometry: it is NULL");
+    if (def->geometry->device != scene->device)
         return spr_fail(error, SPR_BAD_ARGUMENT,
-                        "to_world: the transform is singular or not finite");
-    const spr_box box = transform_box(&placed, entry->geometry->info.extent);
-    const float farthest =
-        fmaxf(vec3_largest(vec3_load(box.min)), vec3_largest(vec3_load(box.max)));
-    if (box.min[0] <= box.max[0] && farthest > 1e30f)
-        return spr_fail(error, SPR_OVER_LIMIT,
-                        "to_world: the transform puts the geometry beyond 1e30");
-    entry->placed = placed;
-    return SPR_OK;
+                        "geometry: it belongs to another device than the scene");
+    if (scene->places.count == SPR_MAX_INSTANCES)
+        return spr_fail(error, SPR_OVER_LIMIT, "a scene holds at most %d instances",
+                        SPR_MAX_INSTANCES);
+    const size_t materials = scene->binding.materials.handles.count;
+    if (!def->geometry->is_splats &&
+        (size_t)def->material + def->geometry->last_material_offset >= materials)
+        return spr_fail(
+            error, SPR_BAD_ARGUMENT,
+            "material: %u, plus a part's offset of %u, is not below the scene's %zu materials",
+            def->material, def->geometry->last_material_offset, materials);
+    return check_transform(&def->to_world, scene->places.count, error);
 }
 
 spr_status spr_scene_add(spr_scene *scene, const spr_instance_def *def, uint32_t *index,
                          spr_error *error) {
     SPR_REQUIRE(scene, error);
     SPR_REQUIRE(def, error);
-    spr_instance_def instance = spr_instance_def_default();
-    SPR_TRY(spr_read_def(&instance, def, "spr_instance_def", error));
-    SPR_REQUIRE(instance.geometry, error);
-    if (instance.geometry->device != scene->device)
-        return spr_fail(error, SPR_BAD_ARGUMENT,
-                        "geometry: it belongs to another device than the scene");
+    spr_instance_def own = spr_instance_def_default();
+    SPR_TRY(spr_read_def(&own, def, "spr_instance_def", error));
+    SPR_TRY(check_instance(scene, &own, error));
 
-    scene_entry entry = {instance.geometry,
-                         {.mask = instance.mask,
-                          .id = instance.id < 0 ? (int32_t)scene->count : instance.id,
-                          .set = instance.geometry->block}};
-    SPR_TRY(place(&entry, &instance.to_world, error));
-    SPR_TRY(make_room(scene, error));
-    spr_geometry_retain(entry.geometry);
-    if (index) *index = (uint32_t)scene->count;
-    scene->entries[scene->count++] = entry;
-    scene->edited = true;
+    instance_group *group = own.geometry->is_splats ? &scene->splats : &scene->surfaces;
+    const size_t number = scene->places.count, place = group->members.count;
+    SPR_TRY(mirror_reserve(scene->device, &scene->places, number + 1, error));
+    SPR_TRY(instance_group_reserve(scene->device, group, error));
+    if (!group->of_splats) {
+        mirror *materials = &scene->binding.instance_materials;
+        SPR_TRY(indices_reserve(scene->device, materials, place + 1, own.material, error));
+        indices_set(materials, place, own.material);
+    }
+    instance_group_add(group, (instance){.geometry = own.geometry,
+                                         .to_world = own.to_world,
+                                         .mask = own.mask,
+                                         .id = own.id < 0 ? (int32_t)number : own.id});
+    *(int32_t *)mirror_edit(&scene->places, number) =
+        group->of_splats ? ~(int32_t)place : (int32_t)place;
+    scene->edited = scene->needs_census = true;
+    if (index) *index = (uint32_t)number;
     return SPR_OK;
+}
+
+static spr_status move_instances(spr_scene *scene, size_t first, size_t count,
+                                 const spr_transform *to_world, bool builds_on_device,
+                                 spr_error *error) {
+    for (size_t i = 0; i < count; i++) SPR_TRY(check_transform(&to_world[i], first + i, error));
+    for (size_t i = 0; i < count; i++) {
+        const int32_t place = *(const int32_t *)mirror_at(&scene->places, first + i);
+        instance_group *group = place < 0 ? &scene->splats : &scene->surfaces;
+        const size_t member = (size_t)(place < 0 ? ~place : place);
+        instance_at(group, member)->to_world = to_world[i];
+        instance_group_mark_moved(group, member);
+        group->builds_on_device |= builds_on_device;
+        scene->edited = true;
+    }
+    return SPR_OK;
+}
+
+spr_status spr_scene_set_transforms(spr_scene *scene, uint32_t first, size_t count,
+                                    const spr_transform *to_world, spr_memory memory,
+                                    spr_error *error) {
+    SPR_REQUIRE(scene, error);
+    SPR_REQUIRE(to_world, error);
+    SPR_TRY(spr_check_call(memory, (spr_walk_def){0}, error));
+    const size_t instances = scene->places.count;
+    if (first > instances || count > instances - first)
+        return spr_fail(error, SPR_BAD_ARGUMENT,
+                        "index: %zu from %u pass the scene's %zu instances", count, first,
+                        instances);
+    spr_device *device = scene->device;
+    if (memory == SPR_HOST_MEMORY || device->backend->shares_host_memory)
+        return move_instances(scene, first, count, to_world, false, error);
+
+    spr_transform *fetched = spr_host_allocate(&device->host, count, sizeof *fetched);
+    if (!fetched) return spr_out_of_memory(error, "the transforms");
+    spr_status status = spr_device_copy(device, fetched, to_world, count * sizeof *fetched, error);
+    if (status == SPR_OK) status = move_instances(scene, first, count, fetched, true, error);
+    spr_host_free(&device->host, fetched);
+    return status;
 }
 
 spr_status spr_scene_set_transform(spr_scene *scene, uint32_t index, const spr_transform *to_world,
                                    spr_error *error) {
-    SPR_REQUIRE(scene, error);
-    SPR_REQUIRE(to_world, error);
-    if (index >= scene->count)
-        return spr_fail(error, SPR_BAD_ARGUMENT, "index: %u is not below the scene's %zu instances",
-                        index, scene->count);
-    SPR_TRY(place(&scene->entries[index], to_world, error));
-    scene->edited = true;
-    return SPR_OK;
+    return spr_scene_set_transforms(scene, index, 1, to_world, SPR_HOST_MEMORY, error);
 }
 
 const spr_scene_info *spr_scene_get_info(const spr_scene *scene) { return &scene->info; }
 
-spr_status spr_scene_check_committed(const spr_scene *scene, spr_error *error) {
-    if (!scene->edited) return SPR_OK;
-    return spr_fail(error, SPR_BAD_ARGUMENT, "scene: it has been edited since spr_scene_commit");
+static size_t sample(const spr_scene *scene, stage_kind kind, float (*points)[3], size_t count) {
+    if (count == 0) return 0;
+    staging s = staging_begin(scene->device, SPR_HOST_MEMORY, NULL);
+    const stage_job stage = {.kind = kind,
+                             .count = count,
+                             .vectors = staging_output(&s, points, count * sizeof *points)};
+    if (s.status == SPR_OK)
+        s.status =
+            scene->device->backend->run_stage(scene->device->state, &scene->view, &stage, NULL);
+    return staging_end(&s) == SPR_OK ? count : 0;
 }
 
 size_t spr_scene_sample_centres(const spr_scene *scene, float (*centres)[3], size_t capacity) {
-    if (!scene || !centres || scene->edited) return 0;
-    spr_device *device = scene->device;
-    const uint64_t most =
-        scene->view.splat_count < UINT32_MAX ? scene->view.splat_count : UINT32_MAX;
-    stage_job stage = {.kind = STAGE_SAMPLE_CENTRES, .count = capacity < most ? capacity : most};
-    const size_t bytes = stage.count * sizeof *centres;
-    void *sampled;
-    if (bytes == 0 || spr_device_allocate(device, bytes, &sampled, NULL) != SPR_OK) return 0;
-    stage.vectors = sampled;
-    const bool done =
-        device->backend->run_stage(device->state, &scene->view, &stage, NULL) == SPR_OK &&
-        spr_device_copy(device, centres, sampled, bytes, NULL) == SPR_OK;
-    spr_device_free(device, sampled);
-    return done ? stage.count : 0;
+    if (!scene || !centres || spr_scene_check_committed(scene, NULL) != SPR_OK) return 0;
+    const bool has_surfaces = scene->surfaces.extent.min[0] <= scene->surfaces.extent.max[0];
+    const double splats = (double)scene->view.splat_count;
+    const double surfaces =
+        has_surfaces ? (double)(scene->info.triangles + scene->info.other_primitives) : 0;
+    const double room = fmin((double)capacity, UINT32_MAX);
+    const size_t of_splats =
+        (size_t)(splats + surfaces <= room ? splats : room * (splats / (splats + surfaces)));
+    const size_t found = sample(scene, STAGE_SAMPLE_CENTRES, centres, of_splats);
+    return found + sample(scene, STAGE_SAMPLE_SURFACES, centres + found,
+                          has_surfaces ? (size_t)room - found : 0);
 }

@@ -2,25 +2,40 @@
 #ifndef SPR_SCENE_SCENE_H
 #define SPR_SCENE_SCENE_H
 
-#include "scene/geometry.h"
+#include "scene/binding.h"
+#include "scene/instances.h"
 
 typedef struct {
     spr_geometry *geometry;
-    placed_set placed;
-} scene_entry;
+    uint64_t version; /* when it was last committed */
+} used_geometry;
+
+/* What the instances add up to, wherever they stand. */
+typedef struct {
+    spr_scene_info info; /* with the geometries' bytes alone, and no bounds */
+    scene_view view;     /* with no addresses but those of geometries */
+    uint32_t functions;  /* a bit for each entry of the table that a geometry names */
+    bool has_unbound_boxes;
+} scene_census;
 
 struct spr_scene {
     spr_device *device;
-    scene_entry *entries;
-    size_t count, capacity;
-    bool edited;
+    instance_group splats, surfaces;
+    mirror places; /* each instance's index in its group, negated by ~ for splats; never sent */
+    binding binding;
+    bool edited, needs_census;
 
     /* As of the last commit. */
-    void *block; /* the instances and their tree, in the device's memory */
+    mirror geometries;               /* a used_geometry for each; never sent */
+    _Atomic uint64_t geometry_epoch; /* the device's, when they were last found unchanged */
+    scene_census census;
     scene_view view;
     spr_scene_info info;
 };
 
+/* Waits for any work on its geometries, and fails if anything has changed since the commit. */
 spr_status spr_scene_check_committed(const spr_scene *scene, spr_error *error);
+/* The same, and that its device can call all the functions that its geometries need. */
+spr_status spr_scene_check_traceable(const spr_scene *scene, spr_error *error);
 
 #endif

@@ -1,81 +1,48 @@
-/* A batch is traced in parts, so that working memory does not grow with it. */
+#include "scene/batch.h"
 #include "scene/scene.h"
-#include "scene/staging.h"
 
-/* Reports each pass over a part as its share of the whole call. */
-typedef struct {
-    spr_progress callers;
-    double before, share;
-} pass_progress;
-
-static bool report_pass(void *user, double done) {
-    const pass_progress *p = user;
-    return p->callers.report(p->callers.user, p->before + p->share * done);
-}
-
-static spr_status check_def(spr_trace_def *def, spr_error *error) {
-    SPR_TRY(spr_check_call(def->memory, def->walk, error));
-    if (def->count == 0) return SPR_OK;
-    if (!def->hits) return spr_fail(error, SPR_BAD_ARGUMENT, "hits: it is NULL");
-    SPR_TRY(spr_check_array(&def->origins, 3, "origins", error));
-    SPR_TRY(spr_check_array(&def->directions, 3, "directions", error));
-    if (def->tmin.data) SPR_TRY(spr_check_array(&def->tmin, 1, "tmin", error));
-    if (def->tmax.data) SPR_TRY(spr_check_array(&def->tmax, 1, "tmax", error));
+/* Surfaces go first, since the nearest ends the ray for the splats. */
+static spr_status run_passes(const spr_scene *scene, ray_job job, size_t first,
+                             pass_progress *progress, spr_call *call, spr_error *error) {
+    const spr_device *device = scene->device;
+    job.over_surfaces = scene->view.surfaces.instance_count > 0;
+    if (job.over_surfaces) {
+        const surface_job surfaces = {.rays = job, .max_hits = 1, .first_index = first};
+        SPR_TRY(device->backend->intersect(device->state, &scene->view, &surfaces, call, error));
+        progress->before += progress->share;
+        if (scene->view.splat_count == 0) return SPR_OK;
+    }
+    SPR_TRY(device->backend->trace(device->state, &scene->view, &job, call, error));
+    progress->before += progress->share;
     return SPR_OK;
 }
 
-/* Elements `first` onwards, where the device can read them. */
-static spr_array stage_input(staging *s, spr_array array, size_t floats, size_t first,
-                             size_t count) {
-    if (!array.data) return array;
-    array.data = array_at(array, first);
-    if (s->reaches_caller) return array;
-
-    const size_t size = floats * sizeof(float);
-    const spr_array staged = {staging_scratch(s, count * size), size};
-    float *packed = NULL;
-    if (s->status == SPR_OK && array.stride != size) {
-        packed = spr_host_allocate(&s->device->host, count, size);
-        if (!packed) s->status = spr_out_of_memory(s->error, "the rays");
-        for (size_t i = 0; packed && i < count; i++)
-            for (size_t j = 0; j < floats; j++) packed[i * floats + j] = array_at(array, i)[j];
-    }
-    if (s->status == SPR_OK)
-        s->status = spr_device_copy(s->device, (void *)staged.data, packed ? packed : array.data,
-                                    count * size, s->error);
-    spr_host_free(&s->device->host, packed);
-    return staged;
-}
-
-static spr_status trace_part(const spr_scene *scene, const spr_trace_def *def, size_t first,
-                             size_t count, spr_counters *counters, spr_error *error) {
+static spr_status trace_part(const spr_scene *scene, const spr_trace_def *def, const ray_job *rays,
+                             size_t first, spr_counters *counters, spr_error *error) {
     spr_device *device = scene->device;
     staging s = staging_begin(device, def->memory, error);
-    ray_job job = {.count = count, .mask = def->mask, .probe = NO_PROBE, .walk = def->walk};
-    job.origins = stage_input(&s, def->origins, 3, first, count);
-    job.directions = stage_input(&s, def->directions, 3, first, count);
-    job.tmin = stage_input(&s, def->tmin, 1, first, count);
-    job.tmax = stage_input(&s, def->tmax, 1, first, count);
-    job.hits = staging_output(&s, def->hits + first, count * sizeof(spr_hit));
-    const int probe_count = def->normals ? NORMAL_PROBES : 0;
-    float *normals = def->normals
-                         ? staging_output(&s, def->normals + 3 * first, 3 * count * sizeof(float))
-                         : NULL;
+    ray_job job = batch_stage_part(&s, rays, first, device->backend->rays_per_job);
+    job.hits = staging_output(&s, def->hits + first, job.count * sizeof(spr_hit));
+    if (def->normals)
+        job.normals = staging_output(&s, def->normals + 3 * first, 3 * job.count * sizeof(float));
+    const bool has_surfaces = scene->view.surfaces.instance_count > 0;
+    const bool traces_splats = scene->view.splat_count > 0 || !has_surfaces;
+    const int probe_count = def->normals && traces_splats ? NORMAL_PROBES : 0;
     spr_hit *probes =
-        def->normals ? staging_scratch(&s, NORMAL_PROBES * count * sizeof(spr_hit)) : NULL;
+        probe_count ? staging_scratch(&s, NORMAL_PROBES * job.count * sizeof(spr_hit)) : NULL;
 
-    pass_progress progress = {def->progress, (double)first / (double)def->count,
-                              (double)count / (double)def->count / (1 + probe_count)};
-    spr_call call = {*counters, {def->progress.report ? report_pass : NULL, &progress}};
+    pass_progress progress = batch_progress(def->progress, rays, first, &job,
+                                            (1 + probe_count) * (has_surfaces + traces_splats));
+    spr_call call = {*counters, pass_reporter(&progress)};
     for (int probe = NO_PROBE; probe < probe_count && s.status == SPR_OK; probe++) {
         ray_job pass = job;
         pass.probe = probe;
-        if (probe != NO_PROBE) pass.hits = probes + (size_t)probe * count;
-        s.status = device->backend->trace(device->state, &scene->view, &pass, &call, error);
-        progress.before += progress.share;
+        if (probe != NO_PROBE) pass.hits = probes + (size_t)probe * job.count, pass.normals = NULL;
+        s.status = run_passes(scene, pass, first, &progress, &call, error);
     }
-    if (s.status == SPR_OK && normals) {
-        const stage_job stage = {STAGE_RAY_NORMALS, count, normals, {.probed = {job, probes}}};
+    if (s.status == SPR_OK && probe_count) {
+        const stage_job stage = {
+            STAGE_RAY_NORMALS, job.count, job.normals, {.probed = {job, probes}}};
         s.status = device->backend->run_stage(device->state, &scene->view, &stage, error);
     }
     *counters = call.counters;
@@ -87,14 +54,16 @@ spr_status spr_trace(const spr_scene *scene, const spr_trace_def *def, spr_error
     SPR_REQUIRE(def, error);
     spr_trace_def own = spr_trace_def_default();
     SPR_TRY(spr_read_def(&own, def, "spr_trace_def", error));
-    SPR_TRY(check_def(&own, error));
-    SPR_TRY(spr_scene_check_committed(scene, error));
+    SPR_TRY(spr_check_call(own.memory, own.walk, error));
+    if (own.count > 0 && !own.hits) return spr_fail(error, SPR_BAD_ARGUMENT, "hits: it is NULL");
+    ray_job rays = {own.count, own.origins, own.directions, own.tmin,
+                    own.tmax,  own.mask,    NO_PROBE,       .walk = own.walk};
+    SPR_TRY(batch_check(&rays, error));
+    SPR_TRY(spr_scene_check_traceable(scene, error));
 
-    const size_t most = scene->device->backend->rays_per_job;
     spr_counters counters = {0};
-    for (size_t first = 0; first < own.count; first += most)
-        SPR_TRY(trace_part(scene, &own, first, own.count - first < most ? own.count - first : most,
-                           &counters, error));
+    for (size_t first = 0; first < own.count; first += scene->device->backend->rays_per_job)
+        SPR_TRY(trace_part(scene, &own, &rays, first, &counters, error));
     if (own.counters) *own.counters = counters;
     return SPR_OK;
 }

@@ -34,20 +34,52 @@ bool transform_place(const spr_transform *t, placed_set *placed) {
            vec3_is_finite(placed->to_local.y) && vec3_is_finite(placed->to_local.z);
 }
 
-spr_box transform_box(const placed_set *placed, spr_box box) {
-    if (box.min[0] > box.max[0]) return box;
-    const vec3 rows[3] = {placed->to_world.x, placed->to_world.y, placed->to_world.z};
-    const float position[3] = {placed->position.x, placed->position.y, placed->position.z};
+spr_box transform_box(const spr_transform *t, spr_box box) {
+    if (box.min[0] > box.max[0]) return box_empty();
     spr_box result;
     for (int axis = 0; axis < 3; axis++) {
-        const double row[3] = {rows[axis].x, rows[axis].y, rows[axis].z};
-        double low = position[axis], high = position[axis];
+        const float *row = t->m[axis];
+        double low = row[3], high = row[3];
         for (int i = 0; i < 3; i++) {
-            low += row[i] * (row[i] > 0 ? box.min[i] : box.max[i]);
-            high += row[i] * (row[i] > 0 ? box.max[i] : box.min[i]);
+            low += (double)row[i] * (row[i] > 0 ? box.min[i] : box.max[i]);
+            high += (double)row[i] * (row[i] > 0 ? box.max[i] : box.min[i]);
         }
-        result.min[axis] = (float)fmin(fmax(low, -FLT_MAX), FLT_MAX);
-        result.max[axis] = (float)fmin(fmax(high, -FLT_MAX), FLT_MAX);
+        /* Farther out, a tree's arithmetic would overflow. */
+        const double farthest = 1e30;
+        result.min[axis] = (float)(low < -farthest ? -farthest : low < farthest ? low : farthest);
+        result.max[axis] = (float)(high < -farthest  ? -farthest
+                                   : high < farthest ? high
+                                                     : farthest);
     }
     return result;
+}
+
+spr_box box_empty(void) {
+    return (spr_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+spr_box box_join(spr_box a, spr_box b) {
+    for (int axis = 0; axis < 3; axis++) {
+        a.min[axis] = b.min[axis] < a.min[axis] ? b.min[axis] : a.min[axis];
+        a.max[axis] = b.max[axis] > a.max[axis] ? b.max[axis] : a.max[axis];
+    }
+    return a;
+}
+
+spr_box box_meet(spr_box a, spr_box b) {
+    for (int axis = 0; axis < 3; axis++) {
+        a.min[axis] = fmaxf(a.min[axis], b.min[axis]);
+        a.max[axis] = fminf(a.max[axis], b.max[axis]);
+    }
+    return a;
+}
+
+spr_box box_padded(spr_box box) {
+    if (box.min[0] > box.max[0]) return box;
+    const float size = vec3_largest(vec3_sub(vec3_load(box.max), vec3_load(box.min)));
+    for (int axis = 0; axis < 3; axis++) {
+        box.min[axis] -= 0x1p-18f * size + 0x1p-22f * fabsf(box.min[axis]);
+        box.max[axis] += 0x1p-18f * size + 0x1p-22f * fabsf(box.max[axis]);
+    }
+    return box;
 }

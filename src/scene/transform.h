@@ -1,4 +1,4 @@
-/* Callers' transforms, in the forms that kernels use. */
+/* Callers' transforms, in the forms that kernels use, and boxes. */
 #ifndef SPR_SCENE_TRANSFORM_H
 #define SPR_SCENE_TRANSFORM_H
 
@@ -13,6 +13,12 @@ vec3 transform_position(const spr_transform *t);
 bool transform_place(const spr_transform *t, placed_set *placed);
 
 /* A box that holds the transformed one. An empty box stays empty. */
-spr_box transform_box(const placed_set *placed, spr_box box);
+spr_box transform_box(const spr_transform *t, spr_box box);
+
+spr_box box_empty(void);
+spr_box box_join(spr_box a, spr_box b);
+spr_box box_meet(spr_box a, spr_box b);
+/* A little larger, for the rounding of rays on their way into an instance. */
+spr_box box_padded(spr_box box);
 
 #endif

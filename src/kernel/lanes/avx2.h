@@ -33,6 +33,10 @@ SPR_INLINE vfloat v_load_halves(const void *halves) {
     return _mm256_cvtph_ps(_mm_loadu_si128(halves));
 }
 
+SPR_INLINE vfloat v_load_bytes(const uint8_t *bytes) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)bytes)));
+}
+
 SPR_INLINE uint32_t group_ballot(vmask mask) { return (uint32_t)_mm256_movemask_ps((__m256)mask); }
 
 typedef struct {

@@ -64,6 +64,10 @@ SPR_INLINE vfloat v_load_halves(const void *halves) {
     return _mm512_cvtph_ps(_mm256_loadu_si256(halves));
 }
 
+SPR_INLINE vfloat v_load_bytes(const uint8_t *bytes) {
+    return _mm512_cvtepi32_ps(_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)bytes)));
+}
+
 SPR_INLINE uint32_t group_ballot(vmask mask) { return mask; }
 
 typedef struct {

@@ -61,6 +61,10 @@ SPR_INLINE vfloat v_load_halves(const void *halves) {
     return v_low_half((vint){h[0], h[1], h[2], h[3]});
 }
 
+SPR_INLINE vfloat v_load_bytes(const uint8_t *bytes) {
+    return v_from_int((vint){bytes[0], bytes[1], bytes[2], bytes[3]});
+}
+
 typedef struct {
     uint32_t sources;
     int count;

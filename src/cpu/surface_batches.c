@@ -1,0 +1,135 @@
+/* Batches of rays against surfaces, on the CPU.
+ *
+ * One ray alone waits on each fetch, and on a mispredicted branch at nearly every node. So a thread
+ * keeps many in flight. It opens a node for all those that are at one, then a leaf for all those at
+ * a leaf, and sorts them into the next two lists without a branch. */
+#include "cpu/kernels.h"
+#include "cpu/ray_order.h"
+#include "cpu/seats.h"
+#include "render/surface_rays.h"
+#include <stdlib.h>
+
+enum { RAYS_IN_FLIGHT = 24, RAYS_PER_TASK = 2048, READ_AHEAD = 8 };
+
+typedef struct {
+    const spr_host *host;
+    const spr_query_scene *scene;
+    const surface_job *job;
+    const uint32_t *order; /* NULL: as given */
+} surface_loop;
+
+typedef struct {
+    alignas(64) surface_ray ray;
+    spr_stack stack;
+} flight;
+
+typedef struct {
+    flight *at[RAYS_IN_FLIGHT + 1];
+    int count;
+} flight_list;
+
+typedef struct {
+    flight_list nodes, leaves, done;
+} flight_lists;
+
+/* Lists the flight by what it must do next, and starts to fetch that. */
+SPR_INLINE void route(flight_lists *lists, flight *f, bool going) {
+    const spr_walk *w = &f->ray.walk;
+    const bool to_leaf = w->child < 0;
+    lists->nodes.at[lists->nodes.count] = lists->leaves.at[lists->leaves.count] =
+        lists->done.at[lists->done.count] = f;
+    lists->nodes.count += going & !to_leaf;
+    lists->leaves.count += going & to_leaf;
+    lists->done.count += !going;
+    const char *next = spr_block_at(w->block, w->child);
+    prefetch_bytes(next, sizeof(spr_node));
+    prefetch_bytes(next + to_leaf * sizeof(spr_node), 1);
+}
+
+SPR_INLINE size_t ray_index(const surface_loop *loop, size_t place) {
+    return loop->order ? loop->order[place] : place;
+}
+
+/* Starts the next ray that has anything to walk. False when there is none. */
+SPR_INLINE bool launch(const surface_loop *loop, flight *f, size_t *next, size_t end, bool plain) {
+    const surface_job *job = loop->job;
+    while (*next < end) {
+        if (loop->order && *next + READ_AHEAD < end) {
+            const size_t soon = loop->order[*next + READ_AHEAD];
+            prefetch_bytes(array_at(job->rays.origins, soon), 1);
+            prefetch_bytes(array_at(job->rays.directions, soon) + 2, 1);
+            if (job->hits) prefetch_bytes(&job->hits[soon * (size_t)job->max_hits], 1);
+            if (job->t) prefetch_bytes(&job->t[soon], 1);
+        }
+        const size_t index = ray_index(loop, (*next)++);
+        const spr_ray r = surface_job_ray(job, index);
+        if (surface_ray_begin(&f->ray, loop->scene, &r, job->rays.mask, index)) return true;
+        surface_ray_store(&f->ray, loop->scene, job, plain);
+    }
+    return false;
+}
+
+SPR_INLINE void intersect_rays(const surface_loop *loop, size_t task, seat *s, bool plain) {
+    const spr_query_scene *scene = loop->scene;
+    const surface_job *job = loop->job;
+    size_t next = task * RAYS_PER_TASK;
+    const size_t end =
+        next + RAYS_PER_TASK < job->rays.count ? next + RAYS_PER_TASK : job->rays.count;
+    const int most = min_int(RAYS_IN_FLIGHT, (int)(end - next));
+    flight *flights = seat_memory(loop->host, s, (size_t)most * sizeof *flights);
+    if (!flights) return;
+
+    flight_lists lists;
+    lists.nodes.count = lists.leaves.count = lists.done.count = 0;
+    for (int i = 0; i < most && launch(loop, &flights[i], &next, end, plain); i++)
+        lists.nodes.at[lists.nodes.count++] = &flights[i];
+
+    /* Each list is refilled from its start, behind the place being read. */
+    while (lists.nodes.count + lists.leaves.count > 0) {
+        const int at_nodes = lists.nodes.count, at_leaves = lists.leaves.count;
+        for (int i = 0; i < at_nodes; i++)
+            spr_walk_open_node(&lists.nodes.at[i]->ray.walk, &lists.nodes.at[i]->stack);
+        lists.nodes.count = 0;
+        for (int i = 0; i < at_nodes; i++) {
+            flight *f = lists.nodes.at[i];
+            route(&lists, f, spr_walk_pop(&f->ray.walk, &f->stack, scene));
+        }
+        /* Leaves that have just been listed wait a turn, for their fetches. */
+        const int listed = lists.leaves.count;
+        lists.leaves.count = 0;
+        for (int i = 0; i < at_leaves; i++) {
+            flight *f = lists.leaves.at[i];
+            spr_walk *w = &f->ray.walk;
+            const bool entered =
+                w->instance < 0 && spr_walk_enter(w, scene, w->child & ~SPR_LEAF_FLAG);
+            const bool satisfied =
+                !entered && w->instance >= 0 && surface_ray_test_leaf(&f->ray, scene, job, plain);
+            route(&lists, f, entered || (!satisfied && spr_walk_pop(w, &f->stack, scene)));
+        }
+        for (int i = at_leaves; i < listed; i++)
+            lists.leaves.at[lists.leaves.count++] = lists.leaves.at[i];
+
+        for (int i = 0; i < lists.done.count; i++) {
+            flight *f = lists.done.at[i];
+            surface_ray_store(&f->ray, scene, job, plain);
+            if (launch(loop, f, &next, end, plain)) lists.nodes.at[lists.nodes.count++] = f;
+        }
+        lists.done.count = 0;
+    }
+}
+
+static void plain_task(void *user, size_t task, seat *s) { intersect_rays(user, task, s, true); }
+static void general_task(void *user, size_t task, seat *s) { intersect_rays(user, task, s, false); }
+
+spr_status FOR_THIS_ISA(spr_cpu_intersect)(spr_host *host, const scene_view *scene,
+                                           const surface_job *job, spr_call *call,
+                                           spr_error *error) {
+    uint32_t *order = NULL;
+    if (getenv("SORT")) SPR_TRY(ray_order_make(host, &job->rays, &order, error));
+    surface_loop loop = {host, &scene->surfaces, job, order};
+    const spr_status status = seats_run(
+        host, (job->rays.count + RAYS_PER_TASK - 1) / RAYS_PER_TASK,
+        surface_job_is_plain(loop.scene, job) ? plain_task : general_task, &loop, call, error);
+    spr_host_free(host, order);
+    return status;
+}

@@ -1,0 +1,24 @@
+/* What spr_trace and spr_intersect share. A batch is done in parts, so that working memory does not
+ * grow with it. */
+#ifndef SPR_SCENE_BATCH_H
+#define SPR_SCENE_BATCH_H
+
+#include "scene/staging.h"
+
+/* Checks the caller's arrays, and fills in their strides. */
+spr_status batch_check(ray_job *rays, spr_error *error);
+
+/* Up to `most` rays from `first`, where the device can read them. */
+ray_job batch_stage_part(staging *s, const ray_job *rays, size_t first, size_t most);
+
+/* Reports each of the passes over a part as its share of the whole batch. */
+typedef struct {
+    spr_progress callers;
+    double before, share;
+} pass_progress;
+
+pass_progress batch_progress(spr_progress callers, const ray_job *rays, size_t first,
+                             const ray_job *part, int passes);
+spr_progress pass_reporter(pass_progress *progress);
+
+#endif

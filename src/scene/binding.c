@@ -1,0 +1,219 @@
+#include "scene/scene.h"
+
+#include <splatray/detail/texture.h>
+
+static spr_status add_records(spr_device *device, binding *b, spr_record record, spr_error *error) {
+    SPR_TRY(mirror_reserve(device, &b->records, b->records.count + SPR_PRIMITIVE_KINDS, error));
+    for (int kind = 0; kind < SPR_PRIMITIVE_KINDS; kind++)
+        *(spr_record *)mirror_edit(&b->records, b->records.count) = record;
+    b->has_any_hit |= record.any_hit != NULL;
+    b->has_programs |= record.closest_hit || record.miss;
+    return SPR_OK;
+}
+
+spr_status binding_start(spr_device *device, binding *b, spr_error *error) {
+    *b = (binding){.materials = material_store_empty(),
+                   .instance_materials.element = sizeof(uint16_t),
+                   .records.element = sizeof(spr_record),
+                   .functions.element = sizeof(spr_function_table),
+                   .textures.element = sizeof(void *)};
+    SPR_TRY(mirror_reserve(device, &b->functions, 1, error));
+    memset(mirror_edit(&b->functions, 0), 0, sizeof(spr_function_table));
+    SPR_TRY(material_store_reserve(device, &b->materials, error));
+    const spr_material grey = spr_material_default();
+    material_store_set(&b->materials, 0, &grey);
+    return add_records(device, b, (spr_record){0}, error);
+}
+
+void binding_free(spr_device *device, binding *b) {
+    for (size_t i = 0; i < b->textures.count; i++)
+        spr_device_free(device, *(void *const *)mirror_at(&b->textures, i));
+    material_store_free(device, &b->materials);
+    mirror_free(device, &b->instance_materials);
+    mirror_free(device, &b->records);
+    mirror_free(device, &b->functions);
+    mirror_free(device, &b->textures);
+}
+
+spr_status binding_send(spr_device *device, binding *b, spr_query_scene *view, spr_error *error) {
+    mirror *const sent[] = {&b->materials.handles, &b->materials.values, &b->instance_materials,
+                            &b->records, &b->functions};
+    for (size_t i = 0; i < sizeof sent / sizeof(mirror *); i++)
+        SPR_TRY(mirror_send(device, sent[i], error));
+    view->material_values = indices_on_device(&b->materials.handles);
+    view->materials = b->materials.values.address;
+    view->instance_materials = indices_on_device(&b->instance_materials);
+    view->records = b->records.address;
+    view->functions = b->functions.address;
+    return SPR_OK;
+}
+
+void binding_count_bytes(const binding *b, spr_bytes *bytes) {
+    const size_t table = mirror_bytes(&b->records) + mirror_bytes(&b->materials.handles) +
+                         mirror_bytes(&b->instance_materials);
+    const size_t values = mirror_bytes(&b->materials.values);
+    bytes->binding += table;
+    bytes->materials += values;
+    bytes->total += table + values + mirror_bytes(&b->functions) + b->texture_bytes;
+}
+
+static spr_status read_material(const binding *b, const spr_material *given, spr_material *material,
+                                spr_error *error) {
+    *material = spr_material_default();
+    SPR_TRY(spr_read_def(material, given, "spr_material", error));
+    material->size = sizeof *material;
+    if (material->kind >= binding_kind_count(b))
+        return spr_fail(error, SPR_BAD_ARGUMENT,
+                        "material.kind: %u has not been added to the scene", material->kind);
+    for (int i = 0; i < 3; i++) {
+        const float base = material->base_color[i], emissive = material->emissive[i];
+        if (!(base >= 0 && emissive >= 0 && isfinite(base + emissive)))
+            return spr_fail(error, SPR_BAD_ARGUMENT,
+                            "material: base_color and emissive must be finite and not negative");
+    }
+    return SPR_OK;
+}
+
+static spr_status store_material(spr_scene *scene, uint32_t handle, const spr_material *given,
+                                 spr_error *error) {
+    spr_material material;
+    SPR_TRY(read_material(&scene->binding, given, &material, error));
+    scene->edited = true;
+    SPR_TRY(material_store_reserve(scene->device, &scene->binding.materials, error));
+    material_store_set(&scene->binding.materials, handle, &material);
+    return SPR_OK;
+}
+
+static spr_status check_handle(const spr_scene *scene, uint32_t handle, spr_error *error) {
+    const size_t count = scene->binding.materials.handles.count;
+    if (handle < count) return SPR_OK;
+    return spr_fail(error, SPR_BAD_ARGUMENT, "handle: %u is not below the scene's %zu materials",
+                    handle, count);
+}
+
+spr_status spr_scene_add_materials(spr_scene *scene, const spr_material *materials, size_t count,
+                                   uint32_t *first, spr_error *error) {
+    SPR_REQUIRE(scene, error);
+    SPR_REQUIRE(materials, error);
+    SPR_REQUIRE(first, error);
+    const uint32_t start = (uint32_t)scene->binding.materials.handles.count;
+    if (count > SPR_MAX_MATERIALS - start)
+        return spr_fail(error, SPR_OVER_LIMIT, "count: a scene holds at most %d materials",
+                        SPR_MAX_MATERIALS);
+    /* The caller's struct may be shorter than ours. All are checked before any is stored. */
+    for (int storing = 0; storing < 2; storing++) {
+        for (size_t i = 0; i < count; i++) {
+            const spr_material *given =
+                (const spr_material *)((const char *)materials + i * materials->size);
+            spr_material checked;
+            const spr_status status = storing
+                                          ? store_material(scene, start + (uint32_t)i, given, error)
+                                          : read_material(&scene->binding, given, &checked, error);
+            if (status == SPR_OK) continue;
+            material_store_truncate(&scene->binding.materials, start);
+            return status;
+        }
+    }
+    *first = start;
+    return SPR_OK;
+}
+
+spr_status spr_scene_set_material(spr_scene *scene, uint32_t handle, const spr_material *material,
+                                  spr_error *error) {
+    SPR_REQUIRE(scene, error);
+    SPR_REQUIRE(material, error);
+    SPR_TRY(check_handle(scene, handle, error));
+    return store_material(scene, handle, material, error);
+}
+
+spr_status spr_scene_get_material(const spr_scene *scene, uint32_t handle, spr_material *material,
+                                  spr_error *error) {
+    SPR_REQUIRE(scene, error);
+    SPR_REQUIRE(material, error);
+    SPR_TRY(check_handle(scene, handle, error));
+    spr_material value = spr_material_default();
+    SPR_TRY(spr_read_def(&value, material, "spr_material", error));
+    const material_store *store = &scene->binding.materials;
+    value = *(const spr_material *)mirror_at(&store->values, indices_get(&store->handles, handle));
+    value.size = material->size;
+    memcpy(material, &value, value.size);
+    return SPR_OK;
+}
+
+spr_status spr_scene_add_material_kind(spr_scene *scene, const spr_material_kind_def *def,
+                                       uint32_t *kind, spr_error *error) {
+    SPR_REQUIRE(scene, error);
+    SPR_REQUIRE(def, error);
+    SPR_REQUIRE(kind, error);
+    spr_material_kind_def own = spr_material_kind_def_default();
+    SPR_TRY(spr_read_def(&own, def, "spr_material_kind_def", error));
+    if (own.data_size > SPR_RECORD_DATA || (own.data_size > 0 && !own.data))
+        return spr_fail(error, SPR_BAD_ARGUMENT, "data: it must be there, and at most %d bytes",
+                        SPR_RECORD_DATA);
+    if ((own.any_hit || own.closest_hit || own.miss) && !scene->device->backend->shares_host_memory)
+        return spr_fail(
+            error, SPR_UNSUPPORTED,
+            "def: a GPU cannot call programs; leave them NULL, and dispatch on a hit's record");
+
+    spr_record record = {own.any_hit, own.closest_hit, own.miss, {0}};
+    if (own.data_size > 0) memcpy(record.data, own.data, own.data_size);
+    scene->edited = true;
+    SPR_TRY(add_records(scene->device, &scene->binding, record, error));
+    *kind = binding_kind_count(&scene->binding) - 1;
+    return SPR_OK;
+}
+
+spr_status spr_scene_set_functions(spr_scene *scene, const spr_function_table *table,
+                                   spr_error *error) {
+    SPR_REQUIRE(scene, error);
+    SPR_REQUIRE(table, error);
+    memmove(mirror_edit(&scene->binding.functions, 0), table, sizeof *table);
+    scene->edited = true;
+    return SPR_OK;
+}
+
+const spr_function_table *spr_scene_get_functions(const spr_scene *scene) {
+    return scene->binding.functions.host;
+}
+
+static spr_status check_texture(const spr_texture_def *def, spr_error *error) {
+    SPR_REQUIRE(def->rgba, error);
+    if (def->width < 1 || def->height < 1 || def->width > SPR_MAX_IMAGE_SIDE ||
+        def->height > SPR_MAX_IMAGE_SIDE)
+        return spr_fail(error, SPR_BAD_ARGUMENT,
+                        "width and height: %dx%d is not from 1 to %d a side", def->width,
+                        def->height, SPR_MAX_IMAGE_SIDE);
+    if ((unsigned)def->wrap[0] > SPR_MIRROR || (unsigned)def->wrap[1] > SPR_MIRROR)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "wrap: it is not a spr_wrap");
+    return SPR_OK;
+}
+
+spr_status spr_scene_add_texture(spr_scene *scene, const spr_texture_def *def,
+                                 const spr_texture **texture, spr_error *error) {
+    SPR_REQUIRE(scene, error);
+    SPR_REQUIRE(def, error);
+    SPR_REQUIRE(texture, error);
+    spr_texture_def own = spr_texture_def_default();
+    SPR_TRY(spr_read_def(&own, def, "spr_texture_def", error));
+    SPR_TRY(check_texture(&own, error));
+
+    spr_device *device = scene->device;
+    binding *b = &scene->binding;
+    const spr_texture header = {
+        own.width, own.height, {(uint8_t)own.wrap[0], (uint8_t)own.wrap[1]}, own.alpha_cutoff};
+    const size_t texel_bytes = 4 * (size_t)own.width * (size_t)own.height;
+    void *memory;
+    SPR_TRY(mirror_reserve(device, &b->textures, b->textures.count + 1, error));
+    SPR_TRY(spr_device_allocate(device, sizeof header + texel_bytes, &memory, error));
+    spr_status status = spr_device_copy(device, memory, &header, sizeof header, error);
+    if (status == SPR_OK)
+        status = spr_device_copy(device, (spr_texture *)memory + 1, own.rgba, texel_bytes, error);
+    if (status != SPR_OK) {
+        spr_device_free(device, memory);
+        return status;
+    }
+    *(void **)mirror_edit(&b->textures, b->textures.count) = memory;
+    b->texture_bytes += sizeof header + texel_bytes;
+    *texture = memory;
+    return SPR_OK;
+}

@@ -1,0 +1,30 @@
+/* A scene's binding table, its textures and its functions. <splatray/detail/binding.h> says how
+ * kernels read them. */
+#ifndef SPR_SCENE_BINDING_H
+#define SPR_SCENE_BINDING_H
+
+#include "scene/material_store.h"
+
+typedef struct {
+    material_store materials;
+    mirror instance_materials; /* for each instance of surfaces */
+    mirror records;
+    mirror functions; /* one table */
+    mirror textures;  /* their addresses; never sent */
+    size_t texture_bytes;
+    bool has_any_hit, has_programs;
+} binding;
+
+/* Free it even if this fails. */
+spr_status binding_start(spr_device *device, binding *b, spr_error *error);
+void binding_free(spr_device *device, binding *b);
+
+/* Sends the edits, and points `view` at the results. */
+spr_status binding_send(spr_device *device, binding *b, spr_query_scene *view, spr_error *error);
+void binding_count_bytes(const binding *b, spr_bytes *bytes);
+
+static inline uint32_t binding_kind_count(const binding *b) {
+    return (uint32_t)(b->records.count / SPR_PRIMITIVE_KINDS);
+}
+
+#endif

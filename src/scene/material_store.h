@@ -1,0 +1,30 @@
+/* Materials: handles that map to values, each distinct value stored once. An edit points its handle
+ * at another value and never writes to a shared one. */
+#ifndef SPR_SCENE_MATERIAL_STORE_H
+#define SPR_SCENE_MATERIAL_STORE_H
+
+#include "scene/mirror.h"
+
+typedef struct {
+    mirror handles; /* the index of each one's value */
+    mirror values;
+    size_t live_values;
+
+    /* On the host alone: a hash table of the values. Links count from 1, and 0 is none. */
+    mirror links;
+    uint32_t *buckets;
+    size_t bucket_count;
+    uint32_t unused; /* the first value that no handle has */
+} material_store;
+
+material_store material_store_empty(void);
+void material_store_free(spr_device *device, material_store *store);
+
+/* Makes room for one more handle and one more value, so that the next set cannot fail. */
+spr_status material_store_reserve(spr_device *device, material_store *store, spr_error *error);
+/* The handle may be the next new one. */
+void material_store_set(material_store *store, uint32_t handle, const spr_material *material);
+/* Takes back the handles from `first` on, none of which has been sent. */
+void material_store_truncate(material_store *store, uint32_t first);
+
+#endif

@@ -1,0 +1,48 @@
+/* An array that is edited on the host and read on a device, which is sent only what changed. */
+#ifndef SPR_SCENE_MIRROR_H
+#define SPR_SCENE_MIRROR_H
+
+#include "device/device.h"
+
+#include <splatray/detail/binding.h>
+
+enum { MIRROR_SPANS = 8 };
+
+typedef struct {
+    size_t element, count, capacity;
+    void *host;
+    void *address; /* on the device, as of the last send */
+    size_t sent_capacity;
+    struct {
+        size_t begin, end;
+    } edits[MIRROR_SPANS];
+    int edit_count;
+} mirror;
+
+/* Makes room for `count` elements in all, so that setting them cannot fail. */
+spr_status mirror_reserve(spr_device *device, mirror *m, size_t count, spr_error *error);
+/* For writing. It may be the element just past the end, if there is room. */
+void *mirror_edit(mirror *m, size_t index);
+spr_status mirror_send(spr_device *device, mirror *m, spr_error *error);
+void mirror_free(spr_device *device, mirror *m);
+
+static inline const void *mirror_at(const mirror *m, size_t index) {
+    return (const char *)m->host + index * m->element;
+}
+
+static inline size_t mirror_bytes(const mirror *m) { return m->count * m->element; }
+
+/* A mirror of indices starts with 2-byte elements, and this widens it if `largest` needs more. */
+spr_status indices_reserve(spr_device *device, mirror *m, size_t count, size_t largest,
+                           spr_error *error);
+void indices_set(mirror *m, size_t at, uint32_t index);
+
+static inline uint32_t indices_get(const mirror *m, size_t at) {
+    return spr_index_at((spr_indices){m->host, m->element == sizeof(uint32_t)}, at);
+}
+
+static inline spr_indices indices_on_device(const mirror *m) {
+    return (spr_indices){m->address, m->element == sizeof(uint32_t)};
+}
+
+#endif

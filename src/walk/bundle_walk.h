@@ -1,0 +1,293 @@
+/* The walk of a bundle of rays from one origin through triangles, on CPU vectors.
+ *
+ * A bundle is as many packets as a vector has lanes, and a lane is each of three things in turn:
+ * a child, when a node is culled against the whole bundle; a packet, when a surviving child is
+ * culled against each; and a ray, at a leaf. Space is sheared as in the triangle test, so that all
+ * rays advance along z at one rate, and a packet is two ranges of slopes. */
+#ifndef SPR_WALK_BUNDLE_WALK_H
+#define SPR_WALK_BUNDLE_WALK_H
+
+#include "kernel/vectors.h"
+#include "walk/list.h"
+
+#include <splatray/detail/walk.h>
+
+#define SPR_LANES(name) v_##name
+#define SPR_REAL vfloat
+#define SPR_MASK vmask
+#define SPR_TRIANGLE(name) triangle_##name
+#include <splatray/detail/triangle_test.h>
+
+typedef struct {
+    v3 direction;
+    vfloat t; /* infinity at first, or 0 where there is no ray */
+    vfloat u, v;
+    vint leaf, place; /* the instance times SPR_LEAF_WIDTH, plus the column; -1 for a miss */
+} bundle_packet;
+
+typedef struct {
+    vec3 origin;
+    uint32_t mask;
+    bundle_packet packets[LANES];
+} bundle;
+
+/* What rays whose slopes lie in a range make of a box's low and high planes on that axis. */
+typedef struct {
+    vfloat low_enter, high_enter, low_leave, high_leave; /* factors */
+    vfloat low_never, high_never;                        /* infinity where that plane is no exit */
+} slope_range;
+
+SPR_INLINE slope_range slope_range_of(vfloat least, vfloat most) {
+    const vfloat zero = v_set(0), tiny = v_set(0x1p-30f), never = v_set(INFINITY);
+    least = v_select(v_less(v_abs(least), tiny), -tiny, least);
+    most = v_select(v_less(v_abs(most), tiny), tiny, most);
+    const vfloat by_least = v_rcp(least), by_most = v_rcp(most);
+    return (slope_range){v_max(by_most, zero), v_min(by_least, zero), v_min(by_most, zero), v_max(by_least, zero),
+                         v_select(v_less(most, zero), zero, never), v_select(v_less(zero, least), zero, never)};
+}
+
+/* Boxes, from the origin and on the sheared axes. */
+typedef struct {
+    vfloat low[3], high[3];
+} sheared_boxes;
+
+/* The z at which the rays may enter each box, or infinity if they miss it before `far`. */
+SPR_INLINE vfloat ranges_enter(const slope_range *ranges, const sheared_boxes *b, vfloat far) {
+    vfloat enter = v_max(b->low[2], v_set(0)), leave = v_min(b->high[2], far);
+    SPR_UNROLL
+    for (int i = 0; i < 2; i++) {
+        const slope_range *r = &ranges[i];
+        enter = v_max(enter, v_max(b->low[i] * r->low_enter, b->high[i] * r->high_enter));
+        leave = v_min(leave, v_min(v_fma(b->low[i], r->low_leave, r->low_never), v_fma(b->high[i], r->high_leave, r->high_never)));
+    }
+    return v_select(v_at_most(enter, leave), enter, v_set(INFINITY));
+}
+
+/* A bundle in the space of one tree. */
+typedef struct {
+    const spr_block_header *block;
+    int instance; /* -1 in the tree of instances */
+    int axes[3];
+    float origin[3], sign, rounding; /* on those axes; `sign` makes the rays go up z */
+    struct {
+        vfloat slope[2], rate; /* rate is z for each unit of t */
+        vfloat far;            /* the z of each ray's hit */
+    } packets[LANES];
+    slope_range whole[2], each[2];
+    vfloat far; /* of each packet; negative for those that take no part */
+} sheared_bundle;
+
+SPR_INLINE float group_max_float(vfloat v) { return -group_min_float(-v); }
+
+SPR_INLINE void sheared_update_far(sheared_bundle *s, const bundle *b, int index) {
+    const vfloat far = v_min(b->packets[index].t * s->packets[index].rate, v_set(FLT_MAX));
+    s->packets[index].far = far;
+    LANE_OF(s->far, index) = bits_float(~group_min(~v_bits(far)));
+}
+
+SPR_INLINE void sheared_choose_axes(sheared_bundle *s, const bundle *b, const mat3 *to_local, vec3 origin, int sample) {
+    const bundle_packet *p = &b->packets[sample];
+    const int lane = lowest_bit(group_ballot(v_greater(p->t, v_set(0))));
+    float d[3], o[3];
+    vec3_store(d, mat3_apply(to_local, v3_lane(&p->direction, lane)));
+    vec3_store(o, origin);
+    const int main_axis = fabsf(d[0]) >= fabsf(d[1]) && fabsf(d[0]) >= fabsf(d[2]) ? 0 : fabsf(d[1]) >= fabsf(d[2]) ? 1 : 2;
+    for (int i = 0; i < 3; i++) {
+        s->axes[i] = (main_axis + 1 + i) % 3;
+        s->origin[i] = o[s->axes[i]];
+    }
+    s->sign = d[main_axis] < 0 ? -1 : 1;
+    /* Twice one ray's, since the slopes' reciprocals are rounded too. */
+    s->rounding = 2 * spr_rounding_in(s->block, o);
+}
+
+/* Every chosen packet has a ray. False if they spread too widely to share a main axis. */
+SPR_INLINE bool sheared_set_up(sheared_bundle *s, const bundle *b, const mat3 *to_local, vec3 origin, bit_set chosen) {
+    sheared_choose_axes(s, b, to_local, origin, lowest_bit(chosen));
+    const vec3 rows[3] = {to_local->x, to_local->y, to_local->z};
+    const v3x3 to_sheared = {v3_set(rows[s->axes[0]]), v3_set(rows[s->axes[1]]), v3_set(vec3_scale(rows[s->axes[2]], s->sign))};
+    vfloat least[2] = {v_set(1e9f), v_set(1e9f)}, most[2] = {v_set(-1e9f), v_set(-1e9f)};
+    s->far = v_set(-1);
+    FOR_EACH_BIT (index, chosen) {
+        const vmask has_ray = v_greater(b->packets[index].t, v_set(0));
+        const v3 d = v3x3_apply(&to_sheared, b->packets[index].direction);
+        if (group_any(has_ray & m_not(v_less(v_abs(d.x) + v_abs(d.y), 8 * d.z)))) return false;
+        const vfloat inverse = v_rcp(d.z), slopes[2] = {d.x * inverse, d.y * inverse};
+        for (int i = 0; i < 2; i++) {
+            s->packets[index].slope[i] = slopes[i];
+            LANE_OF(least[i], index) = group_min_float(v_select(has_ray, slopes[i], v_set(INFINITY)));
+            LANE_OF(most[i], index) = group_max_float(v_select(has_ray, slopes[i], v_set(-INFINITY)));
+        }
+        s->packets[index].rate = v_select(has_ray, d.z, v_set(1));
+        sheared_update_far(s, b, (int)index);
+    }
+    for (int i = 0; i < 2; i++) {
+        s->each[i] = slope_range_of(least[i], most[i]);
+        s->whole[i] = slope_range_of(v_set(group_min_float(least[i])), v_set(group_max_float(most[i])));
+    }
+    return true;
+}
+
+typedef struct {
+    vfloat enters[SPR_TREE_STACK + SPR_NODE_WIDTH]; /* for each packet */
+    int32_t children[SPR_TREE_STACK + SPR_NODE_WIDTH];
+    int depth;
+} bundle_stack;
+
+enum { NODE_LANES = LANES > SPR_NODE_WIDTH ? LANES : SPR_NODE_WIDTH };
+
+/* [low or high][axis][child] */
+typedef float node_planes[2][3][NODE_LANES];
+
+SPR_INLINE void sheared_planes(const sheared_bundle *s, const spr_node *node, node_planes planes) {
+    SPR_UNROLL
+    for (int i = 0; i < 3; i++) {
+        const int axis = s->axes[i];
+        const float sign = i == 2 ? s->sign : 1, base = (node->origin[axis] - s->origin[i]) * sign;
+        SPR_UNROLL
+        for (int side = 0; side < 2; side++) {
+            const uint8_t *bytes = node->planes[axis][side ^ (sign < 0)];
+            const vfloat padded = v_set(side ? base + s->rounding : base - s->rounding);
+            FOR_EACH_GROUP (first, SPR_NODE_WIDTH)
+                v_store(planes[side][i] + first, v_fma(v_load_bytes(bytes + first), v_set(node->step[axis] * sign), padded));
+        }
+    }
+}
+
+/* Pushes the children that some packet may reach, with the nearest on top. */
+SPR_INLINE void bundle_open_node(const sheared_bundle *s, const spr_node *node, vmask active, bundle_stack *stack) {
+    alignas(64) node_planes planes;
+    alignas(64) float keys[NODE_LANES];
+    sheared_planes(s, node, planes);
+    uint32_t reached = 0;
+    FOR_EACH_GROUP (first, SPR_NODE_WIDTH) {
+        sheared_boxes boxes;
+        for (int i = 0; i < 3; i++) boxes.low[i] = v_load(planes[0][i] + first), boxes.high[i] = v_load(planes[1][i] + first);
+        const vfloat enter = ranges_enter(s->whole, &boxes, v_set(FLT_MAX));
+        v_store(keys + first, enter);
+        reached |= group_ballot(v_less(enter, v_set(INFINITY))) << first;
+    }
+    reached &= node->occupied;
+    keep_in_memory(planes);
+
+    const vfloat far = v_select(active, s->far, v_set(-1));
+    const spr_q first_keys = spr_q_load(keys), last_keys = spr_q_load(keys + 4);
+    FOR_EACH_BIT (child, reached) {
+        sheared_boxes box;
+        for (int i = 0; i < 3; i++) box.low[i] = v_set(planes[0][i][child]), box.high[i] = v_set(planes[1][i][child]);
+        /* Its place is the number of farther children, with ties going by their order. */
+        const spr_q key = spr_q_set(keys[child]);
+        const uint32_t farther = spr_q_bits(first_keys > key) | spr_q_bits(last_keys > key) << 4;
+        const uint32_t level = spr_q_bits(first_keys == key) | spr_q_bits(last_keys == key) << 4;
+        const int place = stack->depth + count_bits((farther | (level & ((1U << child) - 1))) & reached);
+        stack->enters[place] = ranges_enter(s->each, &box, far);
+        stack->children[place] = node->child[child];
+        if (s->instance >= 0 || node->child[child] > 0) prefetch_bytes(spr_block_at(s->block, node->child[child]), 3 * SPR_BLOCK_UNIT);
+    }
+    stack->depth += count_bits(reached);
+}
+
+/* [axis][corner], from the origin and on the sheared axes. */
+typedef spr_row leaf_corners[3][3];
+
+SPR_INLINE triangle_corners corners_for_packet(leaf_corners corners, int column, const vfloat *slopes) {
+    triangle_corners c;
+    SPR_UNROLL
+    for (int i = 0; i < 3; i++) {
+        c.z[i] = v_set(corners[2][i].at[column]);
+        c.x[i] = v_fma(-slopes[0], c.z[i], v_set(corners[0][i].at[column]));
+        c.y[i] = v_fma(-slopes[1], c.z[i], v_set(corners[1][i].at[column]));
+    }
+    return c;
+}
+
+SPR_RARE vmask lanes_passing_alpha(const spr_leaf *leaf, spr_attributes attributes, int column, vmask hit,
+                                   const triangle_point *p) {
+    vint passes = vi_set(0);
+    FOR_EACH_BIT (lane, group_ballot(hit))
+        LANE_OF_INT(passes, lane) = spr_alpha_test_passes(spr_leaf_data(leaf, attributes, column), p->u[lane], p->v[lane]);
+    return vi_less(vi_set(0), passes);
+}
+
+SPR_INLINE void bundle_open_leaf(bundle *b, sheared_bundle *s, int32_t child, bit_set active) {
+    const spr_leaf *leaf = spr_block_at(s->block, child);
+    const spr_attributes attributes = s->block->attributes;
+    leaf_corners corners;
+    for (int i = 0; i < 3; i++)
+        for (int corner = 0; corner < 3; corner++)
+            spr_q_store(corners[i][corner].at,
+                        (spr_q_load(leaf->rows[3 * s->axes[i] + corner].at) - s->origin[i]) * (i == 2 ? s->sign : 1));
+
+    FOR_EACH_BIT (index, active) {
+        keep_in_memory(corners);
+        const vfloat slopes[2] = {s->packets[index].slope[0], s->packets[index].slope[1]};
+        vmask covered[SPR_LEAF_WIDTH];
+        bit_set columns = 0;
+        SPR_UNROLL
+        for (int column = 0; column < SPR_LEAF_WIDTH; column++) {
+            const triangle_corners c = corners_for_packet(corners, column, slopes);
+            covered[column] = triangle_covers(&c);
+            columns |= (bit_set)group_any(covered[column]) << column;
+        }
+        if (!columns) continue;
+
+        bundle_packet *p = &b->packets[index];
+        vfloat far = s->packets[index].far;
+        const vfloat t_per_z = v_rcp(s->packets[index].rate);
+        FOR_EACH_BIT (column, columns) {
+            const triangle_corners c = corners_for_packet(corners, (int)column, slopes);
+            const triangle_point at = triangle_locate(&c);
+            vmask hit = covered[column] & triangle_is_near(&c) & v_greater(at.z, v_set(0)) & v_less(at.z, far);
+            if (attributes.flags & SPR_TEXTURED) {
+                const triangle_point copy = at;
+                hit = lanes_passing_alpha(leaf, attributes, (int)column, hit, &copy);
+            }
+            far = v_select(hit, at.z, far);
+            p->t = v_select(hit, v_max(at.z * t_per_z, v_set(FLT_MIN)), p->t);
+            p->u = v_select(hit, at.u, p->u);
+            p->v = v_select(hit, at.v, p->v);
+            p->leaf = vi_select(hit, vi_set(child), p->leaf);
+            p->place = vi_select(hit, vi_set(s->instance * SPR_LEAF_WIDTH + (int)column), p->place);
+        }
+        s->packets[index].far = far;
+        s->far = v_select(vi_equal(vi_lane_numbers(), vi_set((int)index)), v_set(bits_float(~group_min(~v_bits(far)))), s->far);
+    }
+}
+
+/* Finds each ray's nearest hit in one instance, or with -1 in all. False, with nothing to be
+ * trusted, if the rays spread too widely. */
+static bool bundle_walk(bundle *b, const spr_query_scene *scene, int instance, bit_set chosen) {
+    sheared_bundle s;
+    mat3 to_local = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    vec3 origin = b->origin;
+    s.block = scene->tree;
+    s.instance = instance;
+    if (instance >= 0) {
+        const spr_row *rows = scene->instances[instance].to_local;
+        if (!(scene->instances[instance].mask & b->mask)) return true;
+        to_local = (mat3){vec3_load(rows[0].at), vec3_load(rows[1].at), vec3_load(rows[2].at)};
+        origin = mat3_apply(&to_local, vec3_sub(origin, vec3_make(rows[0].at[3], rows[1].at[3], rows[2].at[3])));
+        s.block = scene->instances[instance].block;
+    }
+    if (!sheared_set_up(&s, b, &to_local, origin, chosen)) return false;
+
+    bundle_stack stack;
+    stack.enters[0] = v_set(0);
+    stack.children[0] = SPR_ROOT;
+    for (stack.depth = 1; stack.depth > 0;) {
+        const int32_t child = stack.children[--stack.depth];
+        const vmask active = v_at_most(stack.enters[stack.depth], s.far);
+        if (!group_any(active)) continue;
+        if (child > 0) {
+            bundle_open_node(&s, spr_block_at(s.block, child), active, &stack);
+        } else if (instance >= 0) {
+            bundle_open_leaf(b, &s, child, group_ballot(active));
+        } else {
+            if (!bundle_walk(b, scene, child & ~SPR_LEAF_FLAG, group_ballot(active))) return false;
+            FOR_EACH_BIT (index, group_ballot(active)) sheared_update_far(&s, b, (int)index);
+        }
+    }
+    return true;
+}
+
+#endif
