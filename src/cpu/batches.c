@@ -51,7 +51,7 @@ SPR_INLINE void trace_rays(const batch_loop *loop, size_t task, seat *s, int mod
             f->walking = ray_walk_step(&f->walk, loop->scene, true, mode) == RAY_WALKING;
         } else if (next < end) {
             f->index = ray_index(loop, next++);
-            const ray r = batch_ray(job, f->index, job->probe, &f->scale);
+            const splat_ray r = batch_ray(job, f->index, job->probe, &f->scale);
             f->walking = ray_walk_begin(&f->walk, loop->scene, &r, mode);
             prefetch_bytes(&job->hits[f->index], 1);
             if (next < end) {

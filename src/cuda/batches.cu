@@ -25,7 +25,7 @@ static __device__ __forceinline__ bool trace_ray(ray_walk *w, const scene_view *
                                                  const ray_job *job, size_t index, bool may_restart,
                                                  int mode) {
     float scale;
-    const ray r = batch_ray(job, index, job->probe, &scale);
+    const splat_ray r = batch_ray(job, index, job->probe, &scale);
     ray_status status = ray_walk_begin(w, scene, &r, mode) ? RAY_WALKING : RAY_DONE;
     while (status == RAY_WALKING) status = ray_walk_step(w, scene, may_restart, mode);
     if (status == RAY_OVERFLOWED) return false;

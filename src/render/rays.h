@@ -27,8 +27,8 @@ SPR_INLINE vec3 probe_direction(vec3 direction, int probe) {
 
 /* The direction is scaled to about one by a power of two, which rounds nothing. The caller's t is
  * the walk's times `*scale`. A ray that cannot be traced gets an empty range. */
-SPR_INLINE ray batch_ray(const ray_job *job, size_t index, int probe, float *scale) {
-    ray r;
+SPR_INLINE splat_ray batch_ray(const ray_job *job, size_t index, int probe, float *scale) {
+    splat_ray r;
     r.origin = vec3_load(array_at(job->origins, index));
     r.direction = vec3_load(array_at(job->directions, index));
     r.mask = job->mask;

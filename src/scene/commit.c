@@ -87,7 +87,7 @@ static void count_geometry(scene_census *census, const spr_geometry *geometry) {
 /* Also marks the instances of changed geometries as moved. */
 static void count_instances(scene_census *census, instance_group *group) {
     for (size_t i = 0; i < group->members.count; i++) {
-        const instance *member = instance_at(group, i);
+        const group_member *member = instance_at(group, i);
         const spr_geometry_info *info = &member->geometry->info;
         census->info.splats += info->splats;
         census->info.invalid_splats += info->invalid_splats;

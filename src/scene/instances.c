@@ -7,7 +7,7 @@ enum { ALWAYS_REBUILT = 64 };
 
 instance_group instance_group_empty(bool of_splats) {
     return (instance_group){.of_splats = of_splats,
-                            .members.element = sizeof(instance),
+                            .members.element = sizeof(group_member),
                             .moved.element = sizeof(uint32_t),
                             .records.element =
                                 of_splats ? sizeof(placed_set) : sizeof(spr_surface_instance),
@@ -30,9 +30,9 @@ spr_status instance_group_reserve(spr_device *device, instance_group *g, spr_err
     return mirror_reserve(device, &g->moved, g->members.count + 1, error);
 }
 
-void instance_group_add(instance_group *g, instance added) {
+void instance_group_add(instance_group *g, group_member added) {
     spr_geometry_retain(added.geometry);
-    *(instance *)mirror_edit(&g->members, g->members.count) = added;
+    *(group_member *)mirror_edit(&g->members, g->members.count) = added;
     g->grown = true;
 }
 
@@ -54,7 +54,7 @@ static spr_surface_instance surface_record(const placed_set *p, const spr_geomet
 
 /* Writes an instance's record, and returns its box in the world. */
 static spr_box place(instance_group *g, size_t index) {
-    instance *member = instance_at(g, index);
+    group_member *member = instance_at(g, index);
     const spr_geometry *geometry = member->geometry;
     member->version = geometry->version;
     placed_set placed = {.mask = member->mask, .id = member->id, .set = geometry->block};

@@ -13,11 +13,11 @@ typedef struct {
     uint32_t mask;
     int32_t id;
     bool moved;
-} instance;
+} group_member;
 
 typedef struct {
     bool of_splats;
-    mirror members; /* `instance`s; never sent */
+    mirror members; /* `group_member`s; never sent */
     mirror moved;   /* their indices; never sent, and with room for all */
     bool grown;     /* since the last commit */
     bool builds_on_device;
@@ -32,13 +32,13 @@ typedef struct {
 instance_group instance_group_empty(bool of_splats);
 void instance_group_free(spr_device *device, instance_group *g);
 
-static inline instance *instance_at(const instance_group *g, size_t index) {
-    return (instance *)g->members.host + index;
+static inline group_member *instance_at(const instance_group *g, size_t index) {
+    return (group_member *)g->members.host + index;
 }
 
 /* Makes room for one more, so that adding it cannot fail. */
 spr_status instance_group_reserve(spr_device *device, instance_group *g, spr_error *error);
-void instance_group_add(instance_group *g, instance added);
+void instance_group_add(instance_group *g, group_member added);
 void instance_group_mark_moved(instance_group *g, size_t index);
 
 /* Brings the records and the tree up to date. After a failure it can be called again. */

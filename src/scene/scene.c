@@ -82,10 +82,10 @@ spr_status spr_scene_add(spr_scene *scene, const spr_instance_def *def, uint32_t
         SPR_TRY(indices_reserve(scene->device, materials, place + 1, own.material, error));
         indices_set(materials, place, own.material);
     }
-    instance_group_add(group, (instance){.geometry = own.geometry,
-                                         .to_world = own.to_world,
-                                         .mask = own.mask,
-                                         .id = own.id < 0 ? (int32_t)number : own.id});
+    instance_group_add(group, (group_member){.geometry = own.geometry,
+                                             .to_world = own.to_world,
+                                             .mask = own.mask,
+                                             .id = own.id < 0 ? (int32_t)number : own.id});
     *(int32_t *)mirror_edit(&scene->places, number) =
         group->of_splats ? ~(int32_t)place : (int32_t)place;
     scene->edited = scene->needs_census = true;

@@ -42,8 +42,12 @@ SPR_INLINE slope_range slope_range_of(vfloat least, vfloat most) {
     least = v_select(v_less(v_abs(least), tiny), -tiny, least);
     most = v_select(v_less(v_abs(most), tiny), tiny, most);
     const vfloat by_least = v_rcp(least), by_most = v_rcp(most);
-    return (slope_range){v_max(by_most, zero), v_min(by_least, zero), v_min(by_most, zero), v_max(by_least, zero),
-                         v_select(v_less(most, zero), zero, never), v_select(v_less(zero, least), zero, never)};
+    return (slope_range){v_max(by_most, zero),
+                         v_min(by_least, zero),
+                         v_min(by_most, zero),
+                         v_max(by_least, zero),
+                         v_select(v_less(most, zero), zero, never),
+                         v_select(v_less(zero, least), zero, never)};
 }
 
 /* Boxes, from the origin and on the sheared axes. */
@@ -58,7 +62,8 @@ SPR_INLINE vfloat ranges_enter(const slope_range *ranges, const sheared_boxes *b
     for (int i = 0; i < 2; i++) {
         const slope_range *r = &ranges[i];
         enter = v_max(enter, v_max(b->low[i] * r->low_enter, b->high[i] * r->high_enter));
-        leave = v_min(leave, v_min(v_fma(b->low[i], r->low_leave, r->low_never), v_fma(b->high[i], r->high_leave, r->high_never)));
+        leave = v_min(leave, v_min(v_fma(b->low[i], r->low_leave, r->low_never),
+                                   v_fma(b->high[i], r->high_leave, r->high_never)));
     }
     return v_select(v_at_most(enter, leave), enter, v_set(INFINITY));
 }
@@ -85,13 +90,16 @@ SPR_INLINE void sheared_update_far(sheared_bundle *s, const bundle *b, int index
     LANE_OF(s->far, index) = bits_float(~group_min(~v_bits(far)));
 }
 
-SPR_INLINE void sheared_choose_axes(sheared_bundle *s, const bundle *b, const mat3 *to_local, vec3 origin, int sample) {
+SPR_INLINE void sheared_choose_axes(sheared_bundle *s, const bundle *b, const mat3 *to_local,
+                                    vec3 origin, int sample) {
     const bundle_packet *p = &b->packets[sample];
     const int lane = lowest_bit(group_ballot(v_greater(p->t, v_set(0))));
     float d[3], o[3];
     vec3_store(d, mat3_apply(to_local, v3_lane(&p->direction, lane)));
     vec3_store(o, origin);
-    const int main_axis = fabsf(d[0]) >= fabsf(d[1]) && fabsf(d[0]) >= fabsf(d[2]) ? 0 : fabsf(d[1]) >= fabsf(d[2]) ? 1 : 2;
+    const int main_axis = fabsf(d[0]) >= fabsf(d[1]) && fabsf(d[0]) >= fabsf(d[2]) ? 0
+                          : fabsf(d[1]) >= fabsf(d[2])                             ? 1
+                                                                                   : 2;
     for (int i = 0; i < 3; i++) {
         s->axes[i] = (main_axis + 1 + i) % 3;
         s->origin[i] = o[s->axes[i]];
@@ -102,10 +110,12 @@ SPR_INLINE void sheared_choose_axes(sheared_bundle *s, const bundle *b, const ma
 }
 
 /* Every chosen packet has a ray. False if they spread too widely to share a main axis. */
-SPR_INLINE bool sheared_set_up(sheared_bundle *s, const bundle *b, const mat3 *to_local, vec3 origin, bit_set chosen) {
+SPR_INLINE bool sheared_set_up(sheared_bundle *s, const bundle *b, const mat3 *to_local,
+                               vec3 origin, bit_set chosen) {
     sheared_choose_axes(s, b, to_local, origin, lowest_bit(chosen));
     const vec3 rows[3] = {to_local->x, to_local->y, to_local->z};
-    const v3x3 to_sheared = {v3_set(rows[s->axes[0]]), v3_set(rows[s->axes[1]]), v3_set(vec3_scale(rows[s->axes[2]], s->sign))};
+    const v3x3 to_sheared = {v3_set(rows[s->axes[0]]), v3_set(rows[s->axes[1]]),
+                             v3_set(vec3_scale(rows[s->axes[2]], s->sign))};
     vfloat least[2] = {v_set(1e9f), v_set(1e9f)}, most[2] = {v_set(-1e9f), v_set(-1e9f)};
     s->far = v_set(-1);
     FOR_EACH_BIT (index, chosen) {
@@ -115,15 +125,18 @@ SPR_INLINE bool sheared_set_up(sheared_bundle *s, const bundle *b, const mat3 *t
         const vfloat inverse = v_rcp(d.z), slopes[2] = {d.x * inverse, d.y * inverse};
         for (int i = 0; i < 2; i++) {
             s->packets[index].slope[i] = slopes[i];
-            LANE_OF(least[i], index) = group_min_float(v_select(has_ray, slopes[i], v_set(INFINITY)));
-            LANE_OF(most[i], index) = group_max_float(v_select(has_ray, slopes[i], v_set(-INFINITY)));
+            LANE_OF(least[i], index) =
+                group_min_float(v_select(has_ray, slopes[i], v_set(INFINITY)));
+            LANE_OF(most[i], index) =
+                group_max_float(v_select(has_ray, slopes[i], v_set(-INFINITY)));
         }
         s->packets[index].rate = v_select(has_ray, d.z, v_set(1));
         sheared_update_far(s, b, (int)index);
     }
     for (int i = 0; i < 2; i++) {
         s->each[i] = slope_range_of(least[i], most[i]);
-        s->whole[i] = slope_range_of(v_set(group_min_float(least[i])), v_set(group_max_float(most[i])));
+        s->whole[i] =
+            slope_range_of(v_set(group_min_float(least[i])), v_set(group_max_float(most[i])));
     }
     return true;
 }
@@ -149,20 +162,24 @@ SPR_INLINE void sheared_planes(const sheared_bundle *s, const spr_node *node, no
             const uint8_t *bytes = node->planes[axis][side ^ (sign < 0)];
             const vfloat padded = v_set(side ? base + s->rounding : base - s->rounding);
             FOR_EACH_GROUP (first, SPR_NODE_WIDTH)
-                v_store(planes[side][i] + first, v_fma(v_load_bytes(bytes + first), v_set(node->step[axis] * sign), padded));
+                v_store(planes[side][i] + first,
+                        v_fma(v_load_bytes(bytes + first), v_set(node->step[axis] * sign), padded));
         }
     }
 }
 
 /* Pushes the children that some packet may reach, with the nearest on top. */
-SPR_INLINE void bundle_open_node(const sheared_bundle *s, const spr_node *node, vmask active, bundle_stack *stack) {
+SPR_INLINE void bundle_open_node(const sheared_bundle *s, const spr_node *node, vmask active,
+                                 bundle_stack *stack) {
     alignas(64) node_planes planes;
     alignas(64) float keys[NODE_LANES];
     sheared_planes(s, node, planes);
     uint32_t reached = 0;
     FOR_EACH_GROUP (first, SPR_NODE_WIDTH) {
         sheared_boxes boxes;
-        for (int i = 0; i < 3; i++) boxes.low[i] = v_load(planes[0][i] + first), boxes.high[i] = v_load(planes[1][i] + first);
+        for (int i = 0; i < 3; i++)
+            boxes.low[i] = v_load(planes[0][i] + first),
+            boxes.high[i] = v_load(planes[1][i] + first);
         const vfloat enter = ranges_enter(s->whole, &boxes, v_set(FLT_MAX));
         v_store(keys + first, enter);
         reached |= group_ballot(v_less(enter, v_set(INFINITY))) << first;
@@ -174,15 +191,18 @@ SPR_INLINE void bundle_open_node(const sheared_bundle *s, const spr_node *node, 
     const spr_q first_keys = spr_q_load(keys), last_keys = spr_q_load(keys + 4);
     FOR_EACH_BIT (child, reached) {
         sheared_boxes box;
-        for (int i = 0; i < 3; i++) box.low[i] = v_set(planes[0][i][child]), box.high[i] = v_set(planes[1][i][child]);
+        for (int i = 0; i < 3; i++)
+            box.low[i] = v_set(planes[0][i][child]), box.high[i] = v_set(planes[1][i][child]);
         /* Its place is the number of farther children, with ties going by their order. */
         const spr_q key = spr_q_set(keys[child]);
         const uint32_t farther = spr_q_bits(first_keys > key) | spr_q_bits(last_keys > key) << 4;
         const uint32_t level = spr_q_bits(first_keys == key) | spr_q_bits(last_keys == key) << 4;
-        const int place = stack->depth + count_bits((farther | (level & ((1U << child) - 1))) & reached);
+        const int place =
+            stack->depth + count_bits((farther | (level & ((1U << child) - 1))) & reached);
         stack->enters[place] = ranges_enter(s->each, &box, far);
         stack->children[place] = node->child[child];
-        if (s->instance >= 0 || node->child[child] > 0) prefetch_bytes(spr_block_at(s->block, node->child[child]), 3 * SPR_BLOCK_UNIT);
+        if (s->instance >= 0 || node->child[child] > 0)
+            prefetch_bytes(spr_block_at(s->block, node->child[child]), 3 * SPR_BLOCK_UNIT);
     }
     stack->depth += count_bits(reached);
 }
@@ -190,7 +210,8 @@ SPR_INLINE void bundle_open_node(const sheared_bundle *s, const spr_node *node, 
 /* [axis][corner], from the origin and on the sheared axes. */
 typedef spr_row leaf_corners[3][3];
 
-SPR_INLINE triangle_corners corners_for_packet(leaf_corners corners, int column, const vfloat *slopes) {
+SPR_INLINE triangle_corners corners_for_packet(leaf_corners corners, int column,
+                                               const vfloat *slopes) {
     triangle_corners c;
     SPR_UNROLL
     for (int i = 0; i < 3; i++) {
@@ -201,11 +222,12 @@ SPR_INLINE triangle_corners corners_for_packet(leaf_corners corners, int column,
     return c;
 }
 
-SPR_RARE vmask lanes_passing_alpha(const spr_leaf *leaf, spr_attributes attributes, int column, vmask hit,
-                                   const triangle_point *p) {
+SPR_RARE vmask lanes_passing_alpha(const spr_leaf *leaf, spr_attributes attributes, int column,
+                                   vmask hit, const triangle_point *p) {
     vint passes = vi_set(0);
     FOR_EACH_BIT (lane, group_ballot(hit))
-        LANE_OF_INT(passes, lane) = spr_alpha_test_passes(spr_leaf_data(leaf, attributes, column), p->u[lane], p->v[lane]);
+        LANE_OF_INT(passes, lane) =
+            spr_alpha_test_passes(spr_leaf_data(leaf, attributes, column), p->u[lane], p->v[lane]);
     return vi_less(vi_set(0), passes);
 }
 
@@ -216,7 +238,8 @@ SPR_INLINE void bundle_open_leaf(bundle *b, sheared_bundle *s, int32_t child, bi
     for (int i = 0; i < 3; i++)
         for (int corner = 0; corner < 3; corner++)
             spr_q_store(corners[i][corner].at,
-                        (spr_q_load(leaf->rows[3 * s->axes[i] + corner].at) - s->origin[i]) * (i == 2 ? s->sign : 1));
+                        (spr_q_load(leaf->rows[3 * s->axes[i] + corner].at) - s->origin[i]) *
+                            (i == 2 ? s->sign : 1));
 
     FOR_EACH_BIT (index, active) {
         keep_in_memory(corners);
@@ -237,7 +260,8 @@ SPR_INLINE void bundle_open_leaf(bundle *b, sheared_bundle *s, int32_t child, bi
         FOR_EACH_BIT (column, columns) {
             const triangle_corners c = corners_for_packet(corners, (int)column, slopes);
             const triangle_point at = triangle_locate(&c);
-            vmask hit = covered[column] & triangle_is_near(&c) & v_greater(at.z, v_set(0)) & v_less(at.z, far);
+            vmask hit = covered[column] & triangle_is_near(&c) & v_greater(at.z, v_set(0)) &
+                        v_less(at.z, far);
             if (attributes.flags & SPR_TEXTURED) {
                 const triangle_point copy = at;
                 hit = lanes_passing_alpha(leaf, attributes, (int)column, hit, &copy);
@@ -250,7 +274,8 @@ SPR_INLINE void bundle_open_leaf(bundle *b, sheared_bundle *s, int32_t child, bi
             p->place = vi_select(hit, vi_set(s->instance * SPR_LEAF_WIDTH + (int)column), p->place);
         }
         s->packets[index].far = far;
-        s->far = v_select(vi_equal(vi_lane_numbers(), vi_set((int)index)), v_set(bits_float(~group_min(~v_bits(far)))), s->far);
+        s->far = v_select(vi_equal(vi_lane_numbers(), vi_set((int)index)),
+                          v_set(bits_float(~group_min(~v_bits(far)))), s->far);
     }
 }
 
@@ -266,7 +291,8 @@ static bool bundle_walk(bundle *b, const spr_query_scene *scene, int instance, b
         const spr_row *rows = scene->instances[instance].to_local;
         if (!(scene->instances[instance].mask & b->mask)) return true;
         to_local = (mat3){vec3_load(rows[0].at), vec3_load(rows[1].at), vec3_load(rows[2].at)};
-        origin = mat3_apply(&to_local, vec3_sub(origin, vec3_make(rows[0].at[3], rows[1].at[3], rows[2].at[3])));
+        origin = mat3_apply(
+            &to_local, vec3_sub(origin, vec3_make(rows[0].at[3], rows[1].at[3], rows[2].at[3])));
         s.block = scene->instances[instance].block;
     }
     if (!sheared_set_up(&s, b, &to_local, origin, chosen)) return false;

@@ -11,7 +11,7 @@ typedef struct {
     vec3 origin, direction;
     float tmin, tmax;
     uint32_t mask;
-} ray;
+} splat_ray;
 
 typedef struct {
     int32_t instance; /* -1 for none */
@@ -35,7 +35,7 @@ typedef struct {
 enum { RAY_BATCH = LANES == 32 ? 6 : LANES == 16 ? 6 : LANES / 2, RAY_BATCH_LIMIT = 16 };
 
 typedef struct {
-    ray ray;
+    splat_ray ray;
     local_ray local;
     ray_limits limits;
 

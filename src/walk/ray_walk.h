@@ -27,7 +27,7 @@ SPR_INLINE void ray_search_from_root(ray_walk *w, const scene_view *scene, int m
 }
 
 /* The walk has been given its memory. False if there is nothing to walk. */
-SPR_INLINE bool ray_walk_begin(ray_walk *w, const scene_view *scene, const ray *r, int mode) {
+SPR_INLINE bool ray_walk_begin(ray_walk *w, const scene_view *scene, const splat_ray *r, int mode) {
     const splat_rank before_all = {INT32_MIN, 0, 0};
     const surface none = {INFINITY, -1, -1};
     w->ray = *r;

@@ -3,13 +3,6 @@
 
 #include <stdatomic.h>
 
-#define assert_refused(call, wanted, word)                                                         \
-    do {                                                                                           \
-        spr_error error;                                                                           \
-        assert_int_equal(call, wanted);                                                            \
-        if (!strstr(error.message, word)) fail_msg("'%s' does not name %s", error.message, word);  \
-    } while (0)
-
 static spr_device *cpu_with(int threads, spr_allocator allocator) {
     spr_device_def def = spr_device_def_default();
     def.kind = SPR_DEVICE_CPU;

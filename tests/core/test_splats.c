@@ -1,5 +1,6 @@
 /* Ordinary scenes, against brute force. */
 #include "agreement.h"
+#include "meshes.h"
 
 static void check_and_free(world *w, rng *r, spr_camera camera) {
     test_ray *rays = random_rays(r, 600, 1.2f);
@@ -61,19 +62,6 @@ static void opacities_above_one(void **state) {
     cloud *c = world_add_cloud(&w, &r, 1000, 0.002f, 0.1f, 0);
     for (size_t i = 0; i < c->count; i++) c->splats[i].opacity *= 1.5625f;
     check_and_free(&w, &r, camera_at(0, 1, 3, 45, 40, 30));
-}
-
-static spr_transform random_transform(rng *r, float size) {
-    spr_transform t;
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 4; column++)
-            t.m[row][column] = column == 3
-                                   ? uniform(r, -0.7f, 0.7f)
-                                   : size * ((float)(row == column) + uniform(r, -0.3f, 0.3f));
-    /* Half of them are mirrored. */
-    if (uniform(r, 0, 1) < 0.5f)
-        for (int column = 0; column < 3; column++) t.m[1][column] *= -1;
-    return t;
 }
 
 static void one_sheared_instance(void **state) {

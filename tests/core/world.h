@@ -27,6 +27,13 @@
             fail_msg("%s is %.9g, not %.9g", #value, got, wanted);                                 \
     } while (0)
 
+#define assert_refused(call, wanted, word)                                                         \
+    do {                                                                                           \
+        spr_error error;                                                                           \
+        assert_int_equal(call, wanted);                                                            \
+        if (!strstr(error.message, word)) fail_msg("'%s' does not name %s", error.message, word);  \
+    } while (0)
+
 typedef struct {
     uint64_t state;
 } rng;

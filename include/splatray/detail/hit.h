@@ -42,20 +42,20 @@ SPR_DETAIL_INLINE const void *spr_leaf_data(const spr_leaf *leaf, spr_attributes
 /* Takes a normal of any length to the world, and to unit length unless it is zero. */
 SPR_DETAIL_INLINE void spr_normal_to_world(const spr_surface_instance *instance, float *normal) {
     const spr_row *rows = instance->to_local;
-    float world[3], largest = 0;
+    float turned[3], largest = 0;
     SPR_DETAIL_UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        world[axis] = rows[0].at[axis] * normal[0] + rows[1].at[axis] * normal[1] +
-                      rows[2].at[axis] * normal[2];
-        largest = spr_larger(largest, fabsf(world[axis]));
+        turned[axis] = rows[0].at[axis] * normal[0] + rows[1].at[axis] * normal[1] +
+                       rows[2].at[axis] * normal[2];
+        largest = spr_larger(largest, fabsf(turned[axis]));
     }
     /* In two steps, since the squares of a tiny triangle's normal would vanish. */
     const float rough = largest > 1e-37f ? 1 / largest : 0;
     SPR_DETAIL_UNROLL
-    for (int axis = 0; axis < 3; axis++) world[axis] *= rough;
-    const float scale = rough > 0 ? 1 / sqrtf(spr_dot(world, world)) : 0;
+    for (int axis = 0; axis < 3; axis++) turned[axis] *= rough;
+    const float scale = rough > 0 ? 1 / sqrtf(spr_dot(turned, turned)) : 0;
     SPR_DETAIL_UNROLL
-    for (int axis = 0; axis < 3; axis++) normal[axis] = world[axis] * scale;
+    for (int axis = 0; axis < 3; axis++) normal[axis] = turned[axis] * scale;
 }
 
 SPR_DETAIL_INLINE void spr_triangle_normal(const spr_leaf *leaf, int column, float *normal) {

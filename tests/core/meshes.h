@@ -1,0 +1,44 @@
+/* Surfaces as plain arrays, and what a ray hits of them by brute force in double precision. */
+#ifndef SPR_TESTS_MESHES_H
+#define SPR_TESTS_MESHES_H
+
+#include "world.h"
+
+/* Unindexed: three points a triangle, one a sphere, two a curve. The fourth number is a radius. */
+typedef struct {
+    spr_primitive_kind kind;
+    size_t count;
+    float (*points)[4];
+} shapes;
+
+typedef struct {
+    const shapes *shapes;
+    spr_transform to_world;
+} placed_shapes;
+
+/* In the cube from -1 to 1, each about `size` across. */
+shapes random_shapes(rng *r, spr_primitive_kind kind, size_t count, float size);
+/* A closed, bumpy ball about the origin, with 12 n^2 triangles whose shared vertices are equal. */
+shapes closed_ball(int n);
+
+spr_part shapes_part(const shapes *s);
+spr_geometry *geometry_of_parts(spr_device *device, spr_surfaces_def def, const spr_part *parts,
+                                size_t count);
+/* Adds an instance, and hands it the caller's reference to the geometry. */
+void give_instance(spr_scene *scene, spr_geometry *geometry, spr_transform to_world,
+                   uint32_t material);
+void add_shapes(spr_scene *scene, spr_device *device, const placed_shapes *placed, size_t count);
+spr_scene *shapes_commit(spr_device *device, const placed_shapes *placed, size_t count);
+
+spr_transform random_transform(rng *r, float size);
+spr_transform translation(float x, float y, float z);
+
+spr_intersect_def intersect_def(const test_ray *rays, size_t count, spr_surface_hit *hits);
+spr_surface_hit *intersect(const spr_scene *scene, const test_ray *rays, size_t count,
+                           spr_query_kind query, int max_hits);
+
+/* The nearest `max_hits` of each ray, in order. */
+spr_surface_hit *brute_force_shapes(const placed_shapes *placed, size_t placed_count,
+                                    const test_ray *rays, size_t count, int max_hits);
+
+#endif
