@@ -27,6 +27,12 @@ typedef struct spr_model_part {
     uint32_t material;                               /* always one of the model's */
 } spr_model_part;
 
+/* The vertex at a corner, counting three corners a triangle. */
+static inline size_t spr_model_part_index(const spr_model_part *part, size_t corner) {
+    if (part->index_format == SPR_INDEX32) return ((const uint32_t *)part->indices)[corner];
+    return part->index_format == SPR_INDEX16 ? ((const uint16_t *)part->indices)[corner] : corner;
+}
+
 typedef struct spr_model_mesh {
     const char *name;            /* names are "" where the file has none */
     const spr_model_part *parts; /* at least one */

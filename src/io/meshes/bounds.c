@@ -46,7 +46,7 @@ static void measure_triangles(void *user, size_t first, size_t end) {
     const uint8_t *stored = part.positions.data;
     spr_box box = empty;
     for (size_t corner = 3 * first; corner < 3 * end; corner++) {
-        const size_t index = spr_part_index(&part, corner);
+        const size_t index = spr_model_part_index(&part, corner);
         float point[4];
         if (part.positions.format == SPR_FLOAT32)
             memcpy(point, stored + index * part.positions.stride, 3 * sizeof *point);

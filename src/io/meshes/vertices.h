@@ -9,12 +9,6 @@
 /* False for the types that no vertex format has. */
 bool spr_vertex_format_of(spr_scalar type, bool is_normalised, spr_vertex_format *format);
 
-/* The vertex at a corner, counting three corners a triangle. */
-static inline size_t spr_part_index(const spr_model_part *part, size_t corner) {
-    if (part->index_format == SPR_INDEX32) return ((const uint32_t *)part->indices)[corner];
-    return part->index_format == SPR_INDEX16 ? ((const uint16_t *)part->indices)[corner] : corner;
-}
-
 static inline spr_vertices spr_float_vertices(const float *data, size_t count, int components) {
     return (spr_vertices){data, count, (size_t)components * sizeof *data, SPR_FLOAT32, components};
 }

@@ -1,0 +1,27 @@
+# Benchmarks. They use the public headers only, and each checks what it times.
+add_library(bench_support STATIC support.c)
+target_include_directories(bench_support PUBLIC .)
+target_link_libraries(bench_support PUBLIC splatray_io m)
+
+function(splatray_bench name)
+    add_executable(bench_${name} ${name}.c ${ARGN})
+    target_link_libraries(bench_${name} PRIVATE bench_support)
+    set_target_properties(bench_${name} PROPERTIES OUTPUT_NAME bench-${name})
+endfunction()
+
+splatray_bench(triangles
+    triangles/check.c triangles/mesh.c triangles/ours.c triangles/workload.c)
+
+find_package(embree 4 CONFIG QUIET)
+if(embree_FOUND)
+    # An Embree from conda brings its own C++ runtime, which every library in the process must then
+    # use. So its folder goes in an RPATH, which indirect dependencies search too.
+    cmake_path(GET EMBREE_LIBRARY PARENT_PATH embree_folder)
+    target_link_libraries(bench_support PUBLIC
+        -Wl,--disable-new-dtags,-rpath,${embree_folder},${EMBREE_LIBRARY})
+    target_include_directories(bench_support SYSTEM PUBLIC ${EMBREE_INCLUDE_DIRS})
+    target_compile_definitions(bench_support PUBLIC BENCH_HAS_EMBREE)
+    target_sources(bench_triangles PRIVATE triangles/embree.c)
+else()
+    message(STATUS "The benchmarks will run without a peer: Embree 4 is missing")
+endif()

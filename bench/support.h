@@ -1,0 +1,30 @@
+/* What the benchmarks share. They are programs, so a failure ends them. */
+#ifndef SPLATRAY_BENCH_SUPPORT_H
+#define SPLATRAY_BENCH_SUPPORT_H
+
+#include <splatray/splatray.h>
+
+_Noreturn void bench_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* `call` passes `&error`. */
+#define BENCH_MUST(call)                                                                           \
+    do {                                                                                           \
+        spr_error error;                                                                           \
+        if ((call) != SPR_OK) bench_fail("%s", error.message);                                     \
+    } while (0)
+
+/* Zeroed, so that no timed code pays for the first touch of a page. Release it with free. */
+void *bench_allocate(size_t count, size_t size);
+
+double bench_seconds(void);
+
+/* From 0 up to 1, and the same on every machine. */
+float bench_random(uint64_t *state);
+
+/* A whole number above zero, such as 4096 or 1e6. */
+size_t bench_count(const char *text);
+
+/* Takes --device cpu|cuda or --threads N. False for any other option. */
+bool bench_device_option(const char *name, const char *value, spr_device_def *def);
+
+#endif
