@@ -3,7 +3,7 @@
 enum { HELP_COLUMN = 27 };
 
 void help_print_overview(FILE *stream, const cli_command *const *commands) {
-    fputs("splatray ray traces Gaussian-splat captures, on the CPU or a CUDA GPU.\n\n"
+    fputs("splatray ray traces Gaussian splats and meshes, on the CPU or a CUDA GPU.\n\n"
           "Usage: splatray COMMAND [ARGUMENT...]\n"
           "       splatray COMMAND --help\n"
           "       splatray --version\n\n"
@@ -11,8 +11,9 @@ void help_print_overview(FILE *stream, const cli_command *const *commands) {
           stream);
     for (size_t i = 0; commands[i]; i++)
         fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
-    fputs("\nA SCENE is a splat file (.ply, .sog, .spz, .splat, .ksplat, .glb or .gltf), or\n"
-          "a folder that holds a SOG. Several are shown together.\n"
+    fputs("\nA SCENE is a splat file (.ply, .sog, .spz, .splat, .ksplat, .glb or .gltf), a\n"
+          "folder that holds a SOG, or a mesh file (.glb, .gltf, .ply, .obj, .fbx, .stl or\n"
+          ".dae). Several are shown together.\n"
           "SPLATRAY_ISA=avx512|avx2|portable forces an instruction set.\n"
           "The exit status is 0, 1 for a bad file or a failure, and 2 for bad usage.\n\n"
           "To start:\n"

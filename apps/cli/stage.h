@@ -6,13 +6,15 @@
 
 #include <splatray/io.h>
 
-/* One for each operand. Its index is that of its instance. */
+/* One for each operand. Its index is the id of all its instances. */
 typedef struct stage_source {
     const char *path;
     const char *format;
     bool antialiased;
-    spr_geometry *geometry;
-    bool owns_geometry; /* false for a file that was given before */
+    spr_geometry_info splats; /* all zero if it has none */
+    size_t triangles;         /* with instancing */
+    size_t stored_triangles;  /* without */
+    int first;                /* the first source of this file, which may be itself */
 } stage_source;
 
 typedef struct cli_stage {
@@ -20,8 +22,10 @@ typedef struct cli_stage {
     spr_scene *scene;
     stage_source *sources;
     int source_count;
-    double up[3]; /* of the first file that states one, else the first file's usual */
+    spr_box bounds; /* of triangles and of splats' centres: tighter than the scene's own */
+    double up[3];   /* of the first of the most trusted files */
     bool up_is_stated;
+    int up_rank; /* how far the file that gave it is trusted */
     double load_seconds, build_seconds;
 } cli_stage;
 

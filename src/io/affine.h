@@ -2,8 +2,9 @@
 #ifndef SPLATRAY_IO_AFFINE_H
 #define SPLATRAY_IO_AFFINE_H
 
+#include <splatray/splatray.h>
+
 #include <math.h>
-#include <stdbool.h>
 
 /* Row-major, as spr_transform. Where only a 3 x 3 matrix is meant, the last column is zero. */
 typedef struct spr_affine {
@@ -12,6 +13,23 @@ typedef struct spr_affine {
 
 static inline spr_affine spr_affine_identity(void) {
     return (spr_affine){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+}
+
+static inline spr_affine spr_affine_widen(const spr_transform *transform) {
+    spr_affine wide;
+    for (int i = 0; i < 12; i++) wide.m[i / 4][i % 4] = transform->m[i / 4][i % 4];
+    return wide;
+}
+
+/* Rounds `exact` too, and tells whether floats can hold it. */
+static inline bool spr_affine_round(spr_affine *exact, spr_transform *rounded) {
+    bool is_finite = true;
+    for (int i = 0; i < 12; i++) {
+        rounded->m[i / 4][i % 4] = (float)exact->m[i / 4][i % 4];
+        is_finite &= !!isfinite(rounded->m[i / 4][i % 4]);
+    }
+    *exact = spr_affine_widen(rounded);
+    return is_finite;
 }
 
 /* `inner` applies first. */

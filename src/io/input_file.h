@@ -8,6 +8,8 @@
 
 #include <splatray/splatray.h>
 
+#include <strings.h>
+
 /* All zero is an empty input. */
 typedef struct spr_input {
     size_t size;
@@ -28,6 +30,16 @@ spr_status spr_input_read(const spr_input *input, size_t offset, size_t size, vo
                           spr_error *error);
 /* Sets `bytes`, and lets go of the file. */
 spr_status spr_input_load(spr_input *input, spr_error *error);
+
+static inline bool spr_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+/* What people bring to any loader by mistake. */
+#define SPR_LFS_SIGNATURE "version https://git-lfs"
+#define SPR_LFS_REFUSAL "a Git LFS pointer; `git lfs pull` fetches the file"
+#define SPR_UTF16_REFUSAL "UTF-16 text cannot be read; save it as UTF-8"
 
 /* Puts `name` in front of the message of a failure, and returns `status`. */
 spr_status spr_blame(const char *name, spr_status status, spr_error *error);

@@ -1,4 +1,4 @@
-foreach(topic render trace reports view demo usage bad_input outputs)
+foreach(topic render trace meshes reports view demo usage bad_input outputs)
     splatray_add_pytest(cli_${topic} test_${topic}.py)
 endforeach()
 

@@ -91,19 +91,34 @@ TEST(nodes_nest_repeat_and_hide) {
     spr_splats_release(splats);
 }
 
-TEST(meshes_are_refused_alone_and_mentioned_beside_splats) {
+TEST(meshes_are_refused_alone_and_passed_over_beside_splats) {
     assert_blob_refused(edited("KHR_gaussian_splatting", "other"), "a.glb", SPR_UNSUPPORTED,
                         "a mesh");
     spr_splats *splats = load_blob(edited("'primitives':[", "'primitives':[{},"), NULL);
-    assert_non_null(splats->warning);
+    assert_null(splats->warning);
     assert_specimen(splats);
+    assert_specimen(
+        load_blob(edited("{", "{'extensionsRequired':['EXT_meshopt_compression',"
+                              "'EXT_mesh_gpu_instancing','KHR_draco_mesh_compression'],"),
+                  NULL));
 }
 
 TEST(faults_are_named) {
     static const fault faults[] = {
         {"'2.0'", "'3.0'", SPR_UNSUPPORTED, "glTF version \"3.0\""},
-        {"{", "{'extensionsRequired':['EXT_meshopt_compression'],", SPR_UNSUPPORTED,
-         "EXT_meshopt_compression"},
+        {"{", "{'extensionsRequired':['EXT_unheard_of'],", SPR_UNSUPPORTED, "EXT_unheard_of"},
+        {"'bufferViews':[{",
+         "'extensionsRequired':['EXT_meshopt_compression'],"
+         "'bufferViews':[{'extensions':{'EXT_meshopt_compression':{}},",
+         SPR_UNSUPPORTED, "EXT_meshopt_compression"},
+        {"'nodes':[{",
+         "'extensionsRequired':['EXT_mesh_gpu_instancing'],"
+         "'nodes':[{'extensions':{'EXT_mesh_gpu_instancing':{}},",
+         SPR_UNSUPPORTED, "EXT_mesh_gpu_instancing"},
+        {"'meshes':[{'primitives':[{'mode':0,'extensions':{",
+         "'extensionsRequired':['KHR_draco_mesh_compression'],"
+         "'meshes':[{'primitives':[{'mode':0,'extensions':{'KHR_draco_mesh_compression':{},",
+         SPR_UNSUPPORTED, "KHR_draco_mesh_compression"},
         {"splatting':{}", "splatting':{'kernel':'box'}", SPR_UNSUPPORTED, "kernel \"box\""},
         {"splatting':{}", "splatting':{'colorSpace':'aces'}", SPR_UNSUPPORTED, "space \"aces\""},
         {"5122", "5130", SPR_UNSUPPORTED, "component type 5130"},
@@ -185,7 +200,7 @@ int main(void) {
         cmocka_unit_test(a_negative_scale_means_that_all_are_logs),
         cmocka_unit_test(linear_colour_is_encoded_for_display),
         cmocka_unit_test(nodes_nest_repeat_and_hide),
-        cmocka_unit_test(meshes_are_refused_alone_and_mentioned_beside_splats),
+        cmocka_unit_test(meshes_are_refused_alone_and_passed_over_beside_splats),
         cmocka_unit_test(faults_are_named),
         cmocka_unit_test(bombs_are_refused),
         cmocka_unit_test(a_written_glb_follows_the_specification),

@@ -10,7 +10,7 @@ else()
     target_compile_definitions(mesh_support PUBLIC HAS_ASSIMP=0)
 endif()
 
-foreach(topic assimp damage gltf materials ply samples)
+foreach(topic assimp damage gltf materials placing ply samples)
     splatray_add_test(meshes_${topic} SOURCES test_${topic}.c LIBRARIES mesh_support)
 endforeach()
 

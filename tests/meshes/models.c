@@ -35,18 +35,10 @@ void assert_warned(const spr_model *model, const char *words) {
              model->warning_count ? model->warnings[0] : "");
 }
 
-size_t corner_index(const spr_model_part *part, size_t corner) {
-    switch (part->index_format) {
-    case SPR_INDEX16: return ((const uint16_t *)part->indices)[corner];
-    case SPR_INDEX32: return ((const uint32_t *)part->indices)[corner];
-    default: return corner;
-    }
-}
-
 void assert_corners(const spr_model_part *part, const char *indices) {
     blob got = text_blob("");
     for (size_t i = 0; i < 3 * part->triangle_count; i++)
-        add_text(&got, "%s%zu", i && i % 3 == 0 ? " " : "", corner_index(part, i));
+        add_text(&got, "%s%zu", i && i % 3 == 0 ? " " : "", spr_model_part_index(part, i));
     assert_string_equal((char *)got.bytes, indices);
     free(got.bytes);
 }

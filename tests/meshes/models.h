@@ -13,7 +13,6 @@ spr_model *load_model_blob(blob file, const char *name) __attribute__((returns_n
 void assert_model_refused(blob file, const char *name, spr_status status, const char *cause);
 void assert_warned(const spr_model *model, const char *words);
 
-size_t corner_index(const spr_model_part *part, size_t corner);
 void assert_corners(const spr_model_part *part, const char *indices);
 #define assert_vertex(vertices, index, tolerance, ...)                                             \
     do {                                                                                           \

@@ -44,7 +44,7 @@ static void assert_sound(const spr_model *model) {
             assert_true(part->material < model->material_count);
             for (size_t corner = 0; corner < 3 * part->triangle_count; corner++) {
                 float value[4];
-                const size_t index = corner_index(part, corner);
+                const size_t index = spr_model_part_index(part, corner);
                 assert_true(index < part->positions.count);
                 spr_model_read_vertex(&part->normals, index, value);
                 spr_model_read_vertex(&part->texcoords[1], index, value);

@@ -105,8 +105,8 @@ TEST(meshopt_views_are_unpacked) {
     assert_vertex(&part->positions, 2 * CELLS + 1, 0, CELLS, 1, 0);
     /* The codec may rotate a triangle's corners. */
     for (size_t i = 0; i < part->triangle_count; i++)
-        assert_int_equal(corner_index(part, 3 * i) + corner_index(part, 3 * i + 1) +
-                             corner_index(part, 3 * i + 2),
+        assert_int_equal(spr_model_part_index(part, 3 * i) + spr_model_part_index(part, 3 * i + 1) +
+                             spr_model_part_index(part, 3 * i + 2),
                          3 * i + 3);
     spr_model_release(model);
 

@@ -72,9 +72,9 @@ TEST(concave_polygons_are_covered_exactly) {
         const spr_model_part *part = model->meshes[0].parts;
         assert_int_equal(part->triangle_count, count - 2);
         for (size_t i = 0; i < 3 * part->triangle_count; i += 3) {
-            const double area =
-                twice_area(points[corner_index(part, i)], points[corner_index(part, i + 1)],
-                           points[corner_index(part, i + 2)]);
+            const double area = twice_area(points[spr_model_part_index(part, i)],
+                                           points[spr_model_part_index(part, i + 1)],
+                                           points[spr_model_part_index(part, i + 2)]);
             assert_true(area * turn > -1e-7);
             got += area;
         }

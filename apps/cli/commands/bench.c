@@ -69,7 +69,7 @@ static spr_status report(const benchmark *bench, spr_error *error) {
     const cli_stage *stage = &bench->stage;
     const spr_device_info *device = spr_device_get_info(stage->device);
     const char *kind = device->kind == SPR_DEVICE_CUDA ? "cuda" : "cpu";
-    const size_t splats = spr_scene_get_info(stage->scene)->splats;
+    const spr_scene_info *scene = spr_scene_get_info(stage->scene);
     const int runs = bench->options->frames;
     const double *times = bench->milliseconds;
     const double median = (times[(runs - 1) / 2] + times[runs / 2]) / 2;
@@ -77,11 +77,12 @@ static spr_status report(const benchmark *bench, spr_error *error) {
 
     /* clang-format off */
     if (bench->options->json)
-        return report_print(json_pack("{ss ss si sI sI si sf sf sf sf sf sf sI}",
+        return report_print(json_pack("{ss ss si sI sI sI si sf sf sf sf sf sf sI}",
                                       "device", kind,
                                       "device_name", device->name,
                                       "threads", device->threads,
-                                      "splats", (json_int_t)splats,
+                                      "splats", (json_int_t)scene->splats,
+                                      "triangles", (json_int_t)scene->triangles,
                                       "rays", (json_int_t)bench->rays,
                                       "frames", runs,
                                       "load_ms", 1e3 * stage->load_seconds,
@@ -94,7 +95,8 @@ static spr_status report(const benchmark *bench, spr_error *error) {
                             error);
     /* clang-format on */
     printf("Device    %s (%s)\n", kind, stage_device_name(stage));
-    printf("Load      %.1f ms for %zu splats\n", 1e3 * stage->load_seconds, splats);
+    printf("Load      %.1f ms for %zu splats and %zu triangles\n", 1e3 * stage->load_seconds,
+           scene->splats, scene->triangles);
     printf("Build     %.1f ms\n", 1e3 * stage->build_seconds);
     printf("%-9s %.2f ms for %zu rays: the median of %d, from %.2f to %.2f\n",
            bench->options->rays ? "Batch" : "Frame", median, bench->rays, runs, times[0],

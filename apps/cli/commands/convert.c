@@ -4,10 +4,12 @@
 
 static spr_status save(const char *from, const char *to, const spr_splats *splats,
                        spr_error *error) {
+    const bool has_meshes = spr_file_contents(from).has_meshes;
     spr_losses losses;
     SPR_TRY(spr_splats_list_losses(to, splats, &losses, error));
     SPR_TRY(spr_splats_save(to, splats, error));
     warn_of_invalid_splats(from, 0, splats->invalid_count);
+    if (has_meshes) console_note("Note: the meshes are left out");
     for (int i = 0; i < losses.count; i++) console_note("Note: %s", losses.notes[i]);
     console_note("Wrote %s: %zu splats", to, splats->count);
     return SPR_OK;

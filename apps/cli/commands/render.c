@@ -24,7 +24,7 @@ static spr_status run(const cli_options *options, spr_error *error) {
 const cli_command render_command = {
     .name = "render",
     .synopsis = "SCENE... -o FILE",
-    .summary = "Render a picture of one or more captures",
+    .summary = "Render a picture of captures and meshes",
     .details = "FILE is a .png or a .jpg to look at, or a .npy of exact values: float32\n"
                "(H, W, 4), premultiplied colour and then alpha. Each --aov goes beside it in\n"
                "the same format, as in a.depth.png. Whatever part of the view you leave out is\n"

@@ -130,6 +130,38 @@ SPR_API void spr_model_release(spr_model *model);
 /* Element `index` of any of a part's arrays, as floats. Absent components are 0, 0, 0 and 1. */
 SPR_API void spr_model_read_vertex(const spr_vertices *vertices, size_t index, float value[4]);
 
+/* ---- Into a scene ---- */
+
+typedef struct spr_model_def {
+    size_t size;
+    size_t count;                  /* of copies, which share their geometries and materials */
+    const spr_transform *to_world; /* for each copy, applied after the model's own; may be NULL */
+    const int32_t *ids; /* for each copy, what hits on it report; NULL: each instance's index */
+    uint32_t mask;
+} spr_model_def;
+
+static inline spr_model_def spr_model_def_default(void) {
+    spr_model_def def;
+    memset(&def, 0, sizeof def);
+    def.size = sizeof def;
+    def.count = 1;
+    def.mask = UINT32_MAX;
+    return def;
+}
+
+/* The rest follow these in the model's order, and instances copy by copy. */
+typedef struct spr_model_handles {
+    uint32_t first_instance, first_material;
+} spr_model_handles;
+
+/* Builds the meshes on the scene's `device`, and adds their materials, textures and instances. The
+ * model is not needed afterwards. `def` and `handles` may be NULL. */
+SPR_API spr_status spr_scene_add_model(spr_scene *scene, spr_device *device, const spr_model *model,
+                                       const spr_model_def *def, spr_model_handles *handles,
+                                       spr_error *error);
+
+/* ---- Telling files apart ---- */
+
 /* Which loaders a path is for. A glTF may be for both. */
 typedef struct spr_contents {
     bool has_splats; /* spr_splats_load */

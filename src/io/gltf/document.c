@@ -22,6 +22,31 @@ void spr_gltf_close(spr_gltf *gltf) {
     json_decref(gltf->root);
 }
 
+bool spr_gltf_is_among(const char *name, const char *const *names) {
+    while (*names && strcmp(name, *names) != 0) names++;
+    return *names;
+}
+
+spr_status spr_gltf_refuse_extension(const char *name, spr_error *error) {
+    return SPR_FAIL(error, SPR_UNSUPPORTED, "it requires the glTF extension %.80s", name);
+}
+
+spr_status spr_gltf_visit_requirements(spr_gltf *gltf, spr_gltf_require_fn require, void *user,
+                                       spr_error *error) {
+    static const char *const packings[] = {"EXT_meshopt_compression", "KHR_meshopt_compression",
+                                           NULL};
+    const json_t *required = json_object_get(gltf->root, "extensionsRequired");
+    for (size_t i = 0; i < json_array_size(required); i++) {
+        const char *name = json_string_value(json_array_get(required, i));
+        if (!name) return SPR_DAMAGED(error, "a required extension has no name");
+        if (spr_gltf_is_among(name, packings))
+            gltf->packing = name;
+        else
+            SPR_TRY(require(user, name, error));
+    }
+    return SPR_OK;
+}
+
 spr_status spr_gltf_item(const spr_gltf *gltf, const char *list, const json_t *index,
                          const json_t **item, spr_error *error) {
     size_t position;
@@ -108,8 +133,9 @@ spr_status spr_gltf_view(spr_gltf *gltf, const json_t *index, spr_gltf_bytes *vi
     SPR_TRY(spr_gltf_item(gltf, "bufferViews", index, &item, error));
     if (stride) SPR_TRY(spr_json_optional_size(item, "byteStride", stride, error));
     const size_t number = (size_t)json_number_value(index);
-    if (!gltf->unpacked_views || !gltf->unpacked_views[number].bytes)
+    if (!gltf->packing || !spr_gltf_extension(item, gltf->packing))
         return spr_gltf_range(gltf, item, view, error);
+    if (!gltf->unpacked_views) return spr_gltf_refuse_extension(gltf->packing, error);
     *view = gltf->unpacked_views[number];
     return SPR_OK;
 }

@@ -10,6 +10,8 @@
 
 #include <splatray/io/output.h>
 
+#define SPR_GLTF_INSTANCING "EXT_mesh_gpu_instancing"
+
 typedef struct spr_gltf_bytes {
     const uint8_t *bytes;
     size_t size;
@@ -20,7 +22,8 @@ typedef struct spr_gltf {
     json_t *root;
     spr_gltf_bytes binary_chunk; /* of a GLB */
     spr_bundle bundle;
-    spr_input *buffers; /* each loaded when first needed */
+    spr_input *buffers;  /* each loaded when first needed */
+    const char *packing; /* the meshopt extension that the document requires, or NULL */
     /* Optional, and the caller's: for each view, the bytes that stand in for it, if any. */
     const spr_gltf_bytes *unpacked_views;
 } spr_gltf;
@@ -40,6 +43,16 @@ static inline size_t spr_gltf_count(const spr_gltf *gltf, const char *list) {
 static inline json_t *spr_gltf_extension(const json_t *object, const char *name) {
     return json_object_get(json_object_get(object, "extensions"), name);
 }
+
+/* `names` ends with NULL. */
+bool spr_gltf_is_among(const char *name, const char *const *names);
+spr_status spr_gltf_refuse_extension(const char *name, spr_error *error);
+
+typedef spr_status (*spr_gltf_require_fn)(void *user, const char *name, spr_error *error);
+
+/* Sets `packing`, and visits each other extension that the document requires. */
+spr_status spr_gltf_visit_requirements(spr_gltf *gltf, spr_gltf_require_fn require, void *user,
+                                       spr_error *error);
 
 /* The object at `index` of one of the document's lists, such as "meshes". */
 spr_status spr_gltf_item(const spr_gltf *gltf, const char *list, const json_t *index,
@@ -92,7 +105,7 @@ void spr_gltf_accessor_pack(spr_gltf_accessor *accessor, uint8_t *packed);
 
 /* ---- Nodes ---- */
 
-typedef spr_status (*spr_gltf_place_fn)(void *user, const json_t *item, const spr_affine *to_world,
+typedef spr_status (*spr_gltf_place_fn)(void *user, const json_t *node, const spr_affine *to_world,
                                         spr_error *error);
 
 /* Scales, turns by the quaternion x y z w, then moves. */
@@ -102,8 +115,9 @@ spr_affine spr_gltf_transform(const double translation[3], const double xyzw[4],
 /* Visits each node of the default scene that has a mesh, depth first. */
 spr_status spr_gltf_place_nodes(const spr_gltf *gltf, spr_gltf_place_fn place, void *user,
                                 spr_error *error);
-/* The same, but the item is the node's mesh. */
-spr_status spr_gltf_place_meshes(const spr_gltf *gltf, spr_gltf_place_fn place, void *user,
-                                 spr_error *error);
+/* The primitives of a node's mesh. There are none if a scale of zero hides it. */
+spr_status spr_gltf_primitives_of(const spr_gltf *gltf, const json_t *node,
+                                  const spr_affine *to_world, json_t **primitives,
+                                  spr_error *error);
 
 #endif

@@ -78,16 +78,11 @@ spr_status spr_gltf_place_nodes(const spr_gltf *gltf, spr_gltf_place_fn place, v
     return status;
 }
 
-static spr_status place_mesh_of(void *user, const json_t *node, const spr_affine *to_world,
-                                spr_error *error) {
-    const walk *outer = user;
+spr_status spr_gltf_primitives_of(const spr_gltf *gltf, const json_t *node,
+                                  const spr_affine *to_world, json_t **primitives,
+                                  spr_error *error) {
     const json_t *mesh;
-    SPR_TRY(spr_gltf_item(outer->gltf, "meshes", json_object_get(node, "mesh"), &mesh, error));
-    return outer->place(outer->user, mesh, to_world, error);
-}
-
-spr_status spr_gltf_place_meshes(const spr_gltf *gltf, spr_gltf_place_fn place, void *user,
-                                 spr_error *error) {
-    walk outer = {.gltf = gltf, .place = place, .user = user};
-    return spr_gltf_place_nodes(gltf, place_mesh_of, &outer, error);
+    SPR_TRY(spr_gltf_item(gltf, "meshes", json_object_get(node, "mesh"), &mesh, error));
+    *primitives = spr_affine_is_flat(to_world) ? NULL : json_object_get(mesh, "primitives");
+    return SPR_OK;
 }

@@ -1,8 +1,9 @@
 #include "io/meshes/builder.h"
 
 #include "io/input_limits.h"
-#include "io/splats/arrays.h"
+#include "io/load_def.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,10 +47,8 @@ spr_status spr_builder_charge(spr_builder *builder, size_t count, size_t size) {
         __builtin_add_overflow(total, builder->charged_bytes, &total))
         total = SIZE_MAX;
     const size_t beside = builder->bundle ? builder->bundle->stored_bytes : 0;
-    const spr_loading loading = {.def = builder->def,
-                                 .stored_bytes = builder->stored_bytes + beside,
-                                 .error = builder->error};
-    SPR_TRY(spr_loading_check_size(&loading, total));
+    SPR_TRY(spr_check_decoded_size(&builder->def, builder->stored_bytes + beside, total,
+                                   builder->error));
     builder->charged_bytes = total;
     return SPR_OK;
 }

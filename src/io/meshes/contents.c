@@ -4,12 +4,17 @@
 
 #include <stdlib.h>
 
-static spr_status note_mesh(void *user, const json_t *mesh, const spr_affine *to_world,
+typedef struct {
+    spr_gltf gltf;
+    spr_contents contents;
+} survey;
+
+static spr_status note_node(void *user, const json_t *node, const spr_affine *to_world,
                             spr_error *error) {
-    (void)error;
-    spr_contents *contents = user;
-    if (spr_affine_is_flat(to_world)) return SPR_OK;
-    json_t *primitives = json_object_get(mesh, "primitives");
+    survey *job = user;
+    spr_contents *contents = &job->contents;
+    json_t *primitives;
+    SPR_TRY(spr_gltf_primitives_of(&job->gltf, node, to_world, &primitives, error));
     for (size_t i = 0; i < json_array_size(primitives); i++) {
         contents->has_splats |= spr_gltf_holds_splats(json_array_get(primitives, i));
         contents->has_meshes |= spr_gltf_holds_triangles(json_array_get(primitives, i));
@@ -19,15 +24,14 @@ static spr_status note_mesh(void *user, const json_t *mesh, const spr_affine *to
 }
 
 static spr_contents look_in_gltf(spr_input *input, spr_mesh_format format) {
-    spr_contents contents = {0};
-    spr_gltf gltf = {0};
-    spr_status status = format == SPR_MESH_GLB ? spr_gltf_peek_glb(input, &gltf.root, NULL)
-                                               : spr_json_parse(input, &gltf.root, NULL);
-    if (status == SPR_OK) status = spr_gltf_place_meshes(&gltf, note_mesh, &contents, NULL);
+    survey job = {0};
+    spr_status status = format == SPR_MESH_GLB ? spr_gltf_peek_glb(input, &job.gltf.root, NULL)
+                                               : spr_json_parse(input, &job.gltf.root, NULL);
+    if (status == SPR_OK) status = spr_gltf_place_nodes(&job.gltf, note_node, &job, NULL);
     /* The mesh loader is the one to say that there are only lines or points. */
-    if (status == SPR_OK && !contents.has_splats) contents.has_meshes = true;
-    spr_gltf_close(&gltf);
-    return contents;
+    if (status == SPR_OK && !job.contents.has_splats) job.contents.has_meshes = true;
+    spr_gltf_close(&job.gltf);
+    return job.contents;
 }
 
 static spr_contents look_in_ply(const spr_input *input) {

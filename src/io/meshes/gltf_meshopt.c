@@ -86,7 +86,7 @@ static spr_status unpack_view(void *views, size_t index, spr_error *error) {
     return SPR_OK;
 }
 
-spr_status spr_gltf_unpack_views(spr_builder *builder, spr_gltf *gltf, const char *extension) {
+spr_status spr_gltf_unpack_views(spr_builder *builder, spr_gltf *gltf) {
     const json_t *items = json_object_get(gltf->root, "bufferViews");
     const size_t count = json_array_size(items);
     packed_view *views;
@@ -94,7 +94,7 @@ spr_status spr_gltf_unpack_views(spr_builder *builder, spr_gltf *gltf, const cha
     SPR_TRY(spr_builder_allocate(builder, count, sizeof *views, &views));
     SPR_TRY(spr_builder_allocate(builder, count, sizeof *unpacked, &unpacked));
     for (size_t i = 0; i < count; i++) {
-        const json_t *packing = spr_gltf_extension(json_array_get(items, i), extension);
+        const json_t *packing = spr_gltf_extension(json_array_get(items, i), gltf->packing);
         if (packing) SPR_TRY(open_view(builder, gltf, packing, &views[i]));
         unpacked[i] = (spr_gltf_bytes){views[i].to, views[i].count * views[i].stride};
     }

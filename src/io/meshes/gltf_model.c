@@ -112,19 +112,6 @@ static spr_status count_node(void *user, const json_t *node, const spr_affine *t
     return SPR_FAIL(error, SPR_OVER_LIMIT, "the scene has over %d instances", SPR_MAX_INSTANCES);
 }
 
-/* Rounds `exact` too, and tells whether floats can hold it. */
-static bool round_to_floats(spr_affine *exact, spr_transform *rounded) {
-    bool is_finite = true;
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 4; column++) {
-            rounded->m[row][column] = (float)exact->m[row][column];
-            exact->m[row][column] = rounded->m[row][column];
-            is_finite &= !!isfinite(rounded->m[row][column]);
-        }
-    }
-    return is_finite;
-}
-
 static spr_status place_node(void *user, const json_t *node, const spr_affine *to_world,
                              spr_error *error) {
     spr_gltf_model *job = user;
@@ -135,7 +122,7 @@ static spr_status place_node(void *user, const json_t *node, const spr_affine *t
     SPR_TRY(spr_builder_copy_text(job->builder, spr_json_text(node, "name"), &instance.name));
     for (size_t i = 0; i < all.count; i++) {
         spr_affine placed = spr_affine_compose(*to_world, transform_of_copy(&all, i));
-        if (!round_to_floats(&placed, &instance.to_world))
+        if (!spr_affine_round(&placed, &instance.to_world))
             return SPR_DAMAGED(error, "the transform of an instance is not finite");
         if (!spr_affine_is_flat(&placed))
             job->instances[job->builder->model->instance_count++] = instance;
@@ -145,15 +132,8 @@ static spr_status place_node(void *user, const json_t *node, const spr_affine *t
 
 /* ---- The document ---- */
 
-static bool is_among(const char *name, const char *const *names) {
-    while (*names && strcmp(name, *names) != 0) names++;
-    return *names;
-}
-
 /* An extension that is only used comes with plain data to fall back on. */
-static spr_status meet_requirements(spr_builder *builder, spr_gltf *gltf) {
-    static const char *const packings[] = {"EXT_meshopt_compression", "KHR_meshopt_compression",
-                                           NULL};
+static spr_status meet_requirement(void *builder, const char *name, spr_error *error) {
     static const char *const understood[] = {
         "KHR_mesh_quantization", SPR_GLTF_INSTANCING, SPR_GLTF_TEXTURE_TRANSFORM, SPR_GLTF_WEBP,
         SPR_GLTF_EMISSIVE_STRENGTH, SPR_GLTF_IOR, SPR_GLTF_SPECULAR, SPR_GLTF_TRANSMISSION,
@@ -164,20 +144,9 @@ static spr_status meet_requirements(spr_builder *builder, spr_gltf *gltf) {
     static const char *const finishes[] = {"KHR_materials_anisotropy", "KHR_materials_clearcoat",
                                            "KHR_materials_dispersion", "KHR_materials_iridescence",
                                            "KHR_materials_sheen",      NULL};
-    const json_t *required = json_object_get(gltf->root, "extensionsRequired");
-    const char *packing = NULL;
-    for (size_t i = 0; i < json_array_size(required); i++) {
-        const char *name = json_string_value(json_array_get(required, i));
-        if (!name) return SPR_DAMAGED(builder->error, "a required extension has no name");
-        if (is_among(name, packings))
-            packing = name;
-        else if (is_among(name, finishes))
-            SPR_TRY(spr_builder_warn(builder, "materials are read without their %s", name));
-        else if (!is_among(name, understood))
-            return SPR_FAIL(builder->error, SPR_UNSUPPORTED, "it requires the glTF extension %.80s",
-                            name);
-    }
-    return packing ? spr_gltf_unpack_views(builder, gltf, packing) : SPR_OK;
+    if (spr_gltf_is_among(name, finishes))
+        return spr_builder_warn(builder, "materials are read without their %s", name);
+    return spr_gltf_is_among(name, understood) ? SPR_OK : spr_gltf_refuse_extension(name, error);
 }
 
 static spr_status allocate_lists(spr_gltf_model *job) {
@@ -198,7 +167,8 @@ static spr_status allocate_lists(spr_gltf_model *job) {
 static spr_status read_scene(spr_gltf_model *job) {
     spr_builder *builder = job->builder;
     spr_model *model = builder->model;
-    SPR_TRY(meet_requirements(builder, job->gltf));
+    SPR_TRY(spr_gltf_visit_requirements(job->gltf, meet_requirement, builder, builder->error));
+    if (job->gltf->packing) SPR_TRY(spr_gltf_unpack_views(builder, job->gltf));
     SPR_TRY(allocate_lists(job));
     SPR_TRY(spr_gltf_place_nodes(job->gltf, count_node, job, builder->error));
     SPR_TRY(spr_builder_allocate(builder, model->instance_count, sizeof *job->instances,

@@ -6,7 +6,6 @@
 #include "io/meshes/formats.h"
 #include "io/meshes/textures.h"
 
-#define SPR_GLTF_INSTANCING "EXT_mesh_gpu_instancing"
 #define SPR_GLTF_TEXTURE_TRANSFORM "KHR_texture_transform"
 #define SPR_GLTF_WEBP "EXT_texture_webp"
 #define SPR_GLTF_EMISSIVE_STRENGTH "KHR_materials_emissive_strength"
@@ -33,8 +32,8 @@ typedef struct spr_gltf_model {
     spr_image_batch images;
 } spr_gltf_model;
 
-/* Decodes the views that `extension`, one of the two meshopt extensions, compresses. */
-spr_status spr_gltf_unpack_views(spr_builder *builder, spr_gltf *gltf, const char *extension);
+/* Decodes the views that the document's packing compresses. */
+spr_status spr_gltf_unpack_views(spr_builder *builder, spr_gltf *gltf);
 
 /* Reads all but the material. The part may turn out to have no triangles. */
 spr_status spr_gltf_read_part(spr_builder *builder, spr_gltf *gltf, const json_t *primitive,

@@ -1,4 +1,5 @@
 /* Opens a mesh file and calls its format's reader. */
+#include "io/load_def.h"
 #include "io/meshes/bounds.h"
 #include "io/meshes/formats.h"
 
@@ -50,15 +51,13 @@ spr_status spr_model_load(const char *path, const spr_load_def *def, spr_model *
                           spr_error *error) {
     if (model) *model = NULL;
     if (!path || !model) return spr_fail(error, SPR_BAD_ARGUMENT, "path or model is NULL");
-    if (def && (def->size < sizeof def->size || def->size > sizeof *def))
-        return spr_fail(error, SPR_BAD_ARGUMENT, "def must start from spr_load_def_default()");
 
     /* Readers always have somewhere to explain, since a texture's failure becomes a warning. */
     spr_error failure;
     spr_input input = {0};
     spr_builder builder = {
         .input = &input, .path = path, .def = spr_load_def_default(), .error = &failure};
-    if (def) memcpy(&builder.def, def, def->size);
+    SPR_TRY(spr_take_def(def, &builder.def, "spr_load_def", error));
     const spr_status status = build(&builder);
     spr_input_close(&input);
     if (status == SPR_OK) {

@@ -1,5 +1,5 @@
+#include "io/bytes.h"
 #include "io/meshes/formats.h"
-#include "io/splats/formats.h"
 
 #include <ctype.h>
 
@@ -66,11 +66,10 @@ spr_status spr_recognise_mesh_file(const spr_input *input, const char *path,
     if (input->size == stl_size) return SPR_OK;
     if (by_signature(text, format) || (is_text && by_text(text, format))) return SPR_OK;
 
-    if (starts_with(text, "version https://git-lfs"))
-        return SPR_FAIL(error, SPR_UNSUPPORTED,
-                        "a Git LFS pointer; `git lfs pull` fetches the file");
+    if (starts_with(text, SPR_LFS_SIGNATURE))
+        return SPR_FAIL(error, SPR_UNSUPPORTED, SPR_LFS_REFUSAL);
     if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff"))
-        return SPR_FAIL(error, SPR_UNSUPPORTED, "UTF-16 text cannot be read; save it as UTF-8");
+        return SPR_FAIL(error, SPR_UNSUPPORTED, SPR_UTF16_REFUSAL);
     if (!spr_has_mesh_extension(path, format))
         return SPR_DAMAGED(error, "not a mesh file (glTF, PLY, OBJ, FBX, STL or DAE)");
     if (*format != SPR_MESH_STL || is_text) return SPR_OK;

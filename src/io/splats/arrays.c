@@ -1,6 +1,6 @@
 #include "io/splats/arrays.h"
 
-#include "io/input_limits.h"
+#include "io/load_def.h"
 #include "io/parallel.h"
 
 #include <stdlib.h>
@@ -9,13 +9,7 @@
 enum { FIXED_FLOATS = 3 + 3 + 4 + 1 + 3, HUGE_PAGE = 2 << 20 };
 
 spr_status spr_loading_check_size(const spr_loading *loading, size_t bytes) {
-    size_t limit = loading->stored_bytes * SPR_MAX_DECODED_RATIO;
-    if (limit < SPR_FREE_DECODED_BYTES) limit = SPR_FREE_DECODED_BYTES;
-    if (loading->def.max_bytes) limit = loading->def.max_bytes;
-    if (bytes <= limit) return SPR_OK;
-    return SPR_FAIL(loading->error, SPR_OVER_LIMIT,
-                    "its %zu bytes would decode to %zu, over the limit of %zu",
-                    loading->stored_bytes, bytes, limit);
+    return spr_check_decoded_size(&loading->def, loading->stored_bytes, bytes, loading->error);
 }
 
 /* With small pages, faulting the arrays in takes longer than decoding into them. */

@@ -8,13 +8,6 @@
 
 #include <splatray/io/output.h>
 
-#include <strings.h>
-
-static inline bool spr_has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
-
 spr_status spr_read_ply(spr_loading *loading);
 spr_status spr_read_splat(spr_loading *loading);
 spr_status spr_read_ksplat(spr_loading *loading);

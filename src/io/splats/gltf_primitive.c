@@ -18,12 +18,9 @@ spr_gltf_attribute spr_gltf_splat_attribute(size_t number) {
     return attribute;
 }
 
-static json_t *extension_of(const json_t *object, const char *name) {
-    return json_object_get(json_object_get(object, "extensions"), name);
-}
-
 bool spr_gltf_holds_splats(const json_t *primitive) {
-    return extension_of(primitive, SPR_GLTF_SPLATS) || extension_of(primitive, SPR_GLTF_OLD_SPZ);
+    return spr_gltf_extension(primitive, SPR_GLTF_SPLATS) ||
+           spr_gltf_extension(primitive, SPR_GLTF_OLD_SPZ);
 }
 
 /* ---- Opening ---- */
@@ -81,7 +78,7 @@ static spr_status open_accessors(spr_gltf *gltf, const json_t *attributes, spr_g
 
 spr_status spr_gltf_splats_open(spr_gltf *gltf, const json_t *primitive, spr_gltf_splats *opened,
                                 spr_error *error) {
-    const json_t *extension = extension_of(primitive, SPR_GLTF_SPLATS);
+    const json_t *extension = spr_gltf_extension(primitive, SPR_GLTF_SPLATS);
     const char *kernel = spr_json_text(extension, "kernel");
     const char *space = spr_json_text(extension, "colorSpace");
     *opened = (spr_gltf_splats){.antialiased = json_is_true(json_object_get(
@@ -92,8 +89,8 @@ spr_status spr_gltf_splats_open(spr_gltf *gltf, const json_t *primitive, spr_glt
     if (space[0] && !opened->is_linear && strcmp(space, "srgb_rec709_display") != 0)
         return SPR_FAIL(error, SPR_UNSUPPORTED, "unknown colour space \"%.40s\"", space);
 
-    const json_t *spz = extension_of(extension, SPR_GLTF_SPZ);
-    if (!spz) spz = extension_of(primitive, SPR_GLTF_OLD_SPZ);
+    const json_t *spz = spr_gltf_extension(extension, SPR_GLTF_SPZ);
+    if (!spz) spz = spr_gltf_extension(primitive, SPR_GLTF_OLD_SPZ);
     if (spz) return open_spz(gltf, spz, opened, error);
 
     /* An unknown codec can be passed over only if plain data stands beside it. */

@@ -5,6 +5,8 @@
 #include "io/splats/gltf_primitive.h"
 #include "io/splats/transform.h"
 
+static const char draco[] = "KHR_draco_mesh_compression";
+
 typedef struct {
     spr_loading *loading;
     spr_gltf *gltf;
@@ -13,7 +15,8 @@ typedef struct {
     size_t packed_bytes;                 /* of SPZ, which is unpacked each time that it is placed */
     int sh_degree;
     bool has_meshes;
-    bool only_stands_upright; /* every transform is the half turn about z */
+    bool requires_instancing, requires_draco; /* no obstacle if only the meshes use them */
+    bool only_stands_upright;                 /* every transform is the half turn about z */
 } flattening;
 
 static bool is_diagonal(const spr_affine *transform, double x, double y, double z) {
@@ -51,12 +54,11 @@ static spr_status fill(flattening *job, spr_gltf_splats *primitive, const spr_af
     return SPR_OK;
 }
 
-static spr_status place_mesh(void *user, const json_t *mesh, const spr_affine *to_world,
+static spr_status place_node(void *user, const json_t *node, const spr_affine *to_world,
                              spr_error *error) {
     flattening *job = user;
-    /* A scale of zero is how glTF hides a node. */
-    if (spr_affine_determinant(to_world) == 0) return SPR_OK;
-    const json_t *primitives = json_object_get(mesh, "primitives");
+    json_t *primitives;
+    SPR_TRY(spr_gltf_primitives_of(job->gltf, node, to_world, &primitives, error));
     for (size_t i = 0; i < json_array_size(primitives); i++) {
         if (++job->primitive_count > SPR_MAX_GLTF_PRIMITIVES)
             return SPR_FAIL(error, SPR_OVER_LIMIT, "the scene places over %d primitives",
@@ -66,6 +68,10 @@ static spr_status place_mesh(void *user, const json_t *mesh, const spr_affine *t
             job->has_meshes = true;
             continue;
         }
+        if (job->requires_instancing && spr_gltf_extension(node, SPR_GLTF_INSTANCING))
+            return spr_gltf_refuse_extension(SPR_GLTF_INSTANCING, error);
+        if (job->requires_draco && spr_gltf_extension(item, draco))
+            return spr_gltf_refuse_extension(draco, error);
         spr_gltf_splats primitive;
         SPR_TRY(spr_gltf_splats_open(job->gltf, item, &primitive, error));
         SPR_TRY(job->is_filling ? fill(job, &primitive, to_world)
@@ -74,43 +80,39 @@ static spr_status place_mesh(void *user, const json_t *mesh, const spr_affine *t
     return SPR_OK;
 }
 
-static spr_status check_required_extensions(const json_t *root, spr_error *error) {
+static spr_status meet_requirement(void *user, const char *name, spr_error *error) {
     /* Those that are read, and the beginnings of those that have no bearing on splats. */
     static const char *const understood[] = {SPR_GLTF_SPLATS, SPR_GLTF_SPZ, SPR_GLTF_OLD_SPZ,
-                                             "KHR_mesh_quantization"};
+                                             "KHR_mesh_quantization", NULL};
     static const char *const unrelated[] = {"KHR_materials_", "KHR_texture_", "EXT_texture_",
                                             "KHR_lights_"};
-    const json_t *required = json_object_get(root, "extensionsRequired");
-    for (size_t i = 0; i < json_array_size(required); i++) {
-        const char *name = json_string_value(json_array_get(required, i));
-        if (!name) return SPR_DAMAGED(error, "a required extension has no name");
-        bool is_known = false;
-        for (size_t k = 0; k < sizeof understood / sizeof *understood; k++)
-            is_known |= strcmp(name, understood[k]) == 0;
-        for (size_t k = 0; k < sizeof unrelated / sizeof *unrelated; k++)
-            is_known |= strncmp(name, unrelated[k], strlen(unrelated[k])) == 0;
-        if (!is_known)
-            return SPR_FAIL(error, SPR_UNSUPPORTED, "it requires the glTF extension %.80s", name);
-    }
+    flattening *job = user;
+    for (size_t i = 0; i < sizeof unrelated / sizeof *unrelated; i++)
+        if (strncmp(name, unrelated[i], strlen(unrelated[i])) == 0) return SPR_OK;
+    if (strcmp(name, SPR_GLTF_INSTANCING) == 0)
+        job->requires_instancing = true;
+    else if (strcmp(name, draco) == 0)
+        job->requires_draco = true;
+    else if (!spr_gltf_is_among(name, understood))
+        return spr_gltf_refuse_extension(name, error);
     return SPR_OK;
 }
 
 static spr_status flatten(spr_loading *loading, spr_gltf *gltf) {
     spr_splats *splats = loading->splats;
     flattening job = {.loading = loading, .gltf = gltf, .only_stands_upright = true};
-    SPR_TRY(check_required_extensions(gltf->root, loading->error));
-    SPR_TRY(spr_gltf_place_meshes(gltf, place_mesh, &job, loading->error));
+    SPR_TRY(spr_gltf_visit_requirements(gltf, meet_requirement, &job, loading->error));
+    SPR_TRY(spr_gltf_place_nodes(gltf, place_node, &job, loading->error));
     if (job.has_meshes && job.splat_count == 0)
         return SPR_FAIL(loading->error, SPR_UNSUPPORTED,
                         "a mesh, not Gaussian splats: no primitive has " SPR_GLTF_SPLATS);
     SPR_TRY(spr_loading_allocate(loading, job.splat_count, job.sh_degree));
     splats->format = "glTF";
     spr_splats_set_up(splats, 1, keeps_stored_axes(&job) ? -1 : 1, false);
-    if (job.has_meshes) splats->warning = "the meshes beside the splats are left out";
 
     job.is_filling = true;
     job.primitive_count = job.splat_count = 0;
-    return spr_gltf_place_meshes(gltf, place_mesh, &job, loading->error);
+    return spr_gltf_place_nodes(gltf, place_node, &job, loading->error);
 }
 
 spr_status spr_read_gltf(spr_loading *loading, json_t *root) {

@@ -1,5 +1,6 @@
 /* Finds the file that a path means, recognises its format, and calls that format's reader. */
 #include "io/bytes.h"
+#include "io/load_def.h"
 #include "io/splats/formats.h"
 
 #include <limits.h>
@@ -26,12 +27,12 @@ static const struct {
     {BYTES("NGSP"), spr_read_spz, NULL},
     {BYTES("\x1f\x8b\x08"), spr_read_spz, NULL},
     {BYTES("glTF"), spr_read_glb, NULL},
-    {BYTES("version https://git-lfs"), NULL, "a Git LFS pointer; `git lfs pull` fetches the file"},
+    {BYTES(SPR_LFS_SIGNATURE), NULL, SPR_LFS_REFUSAL},
     {BYTES("PXR-USDC"), NULL, "USD cannot be read; export the splats as PLY"},
     {BYTES("#usda"), NULL, "USD cannot be read; export the splats as PLY"},
     {BYTES("\x89PNG"), NULL, "a PNG picture, not a splat file"},
-    {BYTES("\xff\xfep\0l\0y\0"), NULL, "UTF-16 text cannot be read; save it as UTF-8"},
-    {BYTES("\xff\xfe{\0"), NULL, "UTF-16 text cannot be read; save it as UTF-8"},
+    {BYTES("\xff\xfep\0l\0y\0"), NULL, SPR_UTF16_REFUSAL},
+    {BYTES("\xff\xfe{\0"), NULL, SPR_UTF16_REFUSAL},
 };
 
 static spr_status read_json(spr_loading *loading) {
@@ -78,19 +79,12 @@ static spr_status recognise_and_read(spr_loading *loading, const char *name) {
     return SPR_DAMAGED(loading->error, "not a splat file (PLY, SOG, SPZ, glTF, .splat or .ksplat)");
 }
 
-static spr_status take_def(const spr_load_def *given, spr_load_def *def, spr_error *error) {
-    *def = spr_load_def_default();
-    if (!given) return SPR_OK;
-    if (given->size < sizeof given->size || given->size > sizeof *def)
-        return SPR_FAIL(error, SPR_BAD_ARGUMENT, "def must start from spr_load_def_default()");
-    memcpy(def, given, given->size);
-    if (def->lod < 0) return SPR_FAIL(error, SPR_BAD_ARGUMENT, "lod must not be negative");
-    return SPR_OK;
-}
-
 static spr_status load(spr_loading loading, const char *name, const spr_load_def *def,
                        spr_splats **loaded) {
-    SPR_TRY(take_def(def, &loading.def, loading.error));
+    loading.def = spr_load_def_default();
+    SPR_TRY(spr_take_def(def, &loading.def, "spr_load_def", loading.error));
+    if (loading.def.lod < 0)
+        return SPR_FAIL(loading.error, SPR_BAD_ARGUMENT, "lod must not be negative");
     spr_splats *splats = loading.splats = calloc(1, sizeof *splats);
     if (!splats) return SPR_OUT_OF_MEMORY(loading.error);
     loading.stored_bytes = loading.input->size;

@@ -1,0 +1,24 @@
+#include "io/load_def.h"
+
+#include "io/input_file.h"
+#include "io/input_limits.h"
+
+spr_status spr_take_def(const void *given, void *def, const char *type, spr_error *error) {
+    if (!given) return SPR_OK;
+    const size_t size = *(const size_t *)given;
+    if (size < sizeof size || size > *(size_t *)def)
+        return SPR_FAIL(error, SPR_BAD_ARGUMENT, "def must start from %s_default()", type);
+    memcpy(def, given, size);
+    return SPR_OK;
+}
+
+spr_status spr_check_decoded_size(const spr_load_def *def, size_t stored_bytes, size_t bytes,
+                                  spr_error *error) {
+    size_t limit = stored_bytes * SPR_MAX_DECODED_RATIO;
+    if (limit < SPR_FREE_DECODED_BYTES) limit = SPR_FREE_DECODED_BYTES;
+    if (def->max_bytes) limit = def->max_bytes;
+    if (bytes <= limit) return SPR_OK;
+    return SPR_FAIL(error, SPR_OVER_LIMIT,
+                    "its %zu bytes would decode to %zu, over the limit of %zu", stored_bytes, bytes,
+                    limit);
+}
