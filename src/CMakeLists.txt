@@ -55,7 +55,7 @@ if(SPLATRAY_CUDA AND CMAKE_CUDA_COMPILER)
     find_package(CUDAToolkit REQUIRED)
     splatray_core_part(splatray_cuda
         cuda/backend.cu cuda/batches.cu cuda/frames.cu cuda/gpu.cu cuda/ray_order.cu
-        cuda/surface_batches.cu)
+        cuda/surfaces.cu)
     set_target_properties(splatray_cuda PROPERTIES CUDA_STANDARD 17 CUDA_VISIBILITY_PRESET hidden)
     # The host side uses nothing of the C++ runtime.
     target_compile_options(splatray_cuda PRIVATE --fmad=false --ftz=true --prec-div=false --prec-sqrt=false
