@@ -2,20 +2,18 @@
  *
  * One ray alone waits on each fetch, and on a mispredicted branch at nearly every node. So a thread
  * keeps many in flight. It opens a node for all those that are at one, then a leaf for all those at
- * a leaf, and sorts them into the next two lists without a branch. */
+ * a leaf, and sorts them into the next two lists without a branch. That hides the waits so well
+ * that sorting the rays first gains nothing. */
 #include "cpu/kernels.h"
-#include "cpu/ray_order.h"
 #include "cpu/seats.h"
 #include "render/surface_rays.h"
-#include <stdlib.h>
 
-enum { RAYS_IN_FLIGHT = 24, RAYS_PER_TASK = 2048, READ_AHEAD = 8 };
+enum { RAYS_IN_FLIGHT = 24, RAYS_PER_TASK = 2048 };
 
 typedef struct {
     const spr_host *host;
     const spr_query_scene *scene;
     const surface_job *job;
-    const uint32_t *order; /* NULL: as given */
 } surface_loop;
 
 typedef struct {
@@ -46,22 +44,11 @@ SPR_INLINE void route(flight_lists *lists, flight *f, bool going) {
     prefetch_bytes(next + to_leaf * sizeof(spr_node), 1);
 }
 
-SPR_INLINE size_t ray_index(const surface_loop *loop, size_t place) {
-    return loop->order ? loop->order[place] : place;
-}
-
 /* Starts the next ray that has anything to walk. False when there is none. */
 SPR_INLINE bool launch(const surface_loop *loop, flight *f, size_t *next, size_t end, bool plain) {
     const surface_job *job = loop->job;
     while (*next < end) {
-        if (loop->order && *next + READ_AHEAD < end) {
-            const size_t soon = loop->order[*next + READ_AHEAD];
-            prefetch_bytes(array_at(job->rays.origins, soon), 1);
-            prefetch_bytes(array_at(job->rays.directions, soon) + 2, 1);
-            if (job->hits) prefetch_bytes(&job->hits[soon * (size_t)job->max_hits], 1);
-            if (job->t) prefetch_bytes(&job->t[soon], 1);
-        }
-        const size_t index = ray_index(loop, (*next)++);
+        const size_t index = (*next)++;
         const spr_ray r = surface_job_ray(job, index);
         if (surface_ray_begin(&f->ray, loop->scene, &r, job->rays.mask, index)) return true;
         surface_ray_store(&f->ray, loop->scene, job, plain);
@@ -124,12 +111,7 @@ static void general_task(void *user, size_t task, seat *s) { intersect_rays(user
 spr_status FOR_THIS_ISA(spr_cpu_intersect)(spr_host *host, const scene_view *scene,
                                            const surface_job *job, spr_call *call,
                                            spr_error *error) {
-    uint32_t *order = NULL;
-    if (getenv("SORT")) SPR_TRY(ray_order_make(host, &job->rays, &order, error));
-    surface_loop loop = {host, &scene->surfaces, job, order};
-    const spr_status status = seats_run(
-        host, (job->rays.count + RAYS_PER_TASK - 1) / RAYS_PER_TASK,
-        surface_job_is_plain(loop.scene, job) ? plain_task : general_task, &loop, call, error);
-    spr_host_free(host, order);
-    return status;
+    surface_loop loop = {host, &scene->surfaces, job};
+    return seats_run(host, (job->rays.count + RAYS_PER_TASK - 1) / RAYS_PER_TASK,
+                     surface_job_is_plain(loop.scene, job) ? plain_task : general_task, &loop, call, error);
 }

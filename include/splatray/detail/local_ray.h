@@ -34,11 +34,23 @@ SPR_DETAIL_INLINE float spr_rounding_in(const spr_block_header *block, const flo
     return farthest * 0x1p-20f;
 }
 
-/* The origin and direction are set. */
-SPR_DETAIL_INLINE void spr_local_ray_prepare(spr_local_ray *r, const spr_block_header *block) {
-    const float x = fabsf(r->direction[0]), y = fabsf(r->direction[1]), z = fabsf(r->direction[2]);
+/* As one vector: a vector load would stall behind three scalar stores. */
+SPR_DETAIL_INLINE void spr_store_xyz(float *to, const float *xyz) {
+#ifdef __CUDACC__
+    to[0] = xyz[0], to[1] = xyz[1], to[2] = xyz[2];
+#else
+    const spr_q q = {xyz[0], xyz[1], xyz[2], 0};
+    spr_q_store(to, q);
+#endif
+}
+
+SPR_DETAIL_INLINE void spr_local_ray_set(spr_local_ray *r, const float *origin, const float *direction,
+                                         const spr_block_header *block) {
+    const float x = fabsf(direction[0]), y = fabsf(direction[1]), z = fabsf(direction[2]);
     const float longest = spr_larger(x, spr_larger(y, z));
-    const float rounding = spr_rounding_in(block, r->origin);
+    const float rounding = spr_rounding_in(block, origin);
+    spr_store_xyz(r->origin, origin);
+    spr_store_xyz(r->direction, direction);
     /* Finite even along an axis, where an infinity would meet a zero. */
     const spr_q least = spr_q_set(longest * 0x1p-40f);
     SPR_DETAIL_UNROLL

@@ -24,27 +24,23 @@ typedef struct spr_walk {
 } spr_walk;
 
 SPR_DETAIL_INLINE void spr_walk_use_top_tree(spr_walk *w, const spr_query_scene *scene) {
-    SPR_DETAIL_UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        w->local.origin[axis] = w->ray.origin[axis];
-        w->local.direction[axis] = w->ray.direction[axis];
-    }
     w->block = scene->tree;
     w->instance = -1;
     w->floor = 0;
-    spr_local_ray_prepare(&w->local, w->block);
+    spr_local_ray_set(&w->local, w->ray.origin, w->ray.direction, w->block);
 }
 
 /* Goes to the root of an instance. False if the ray's mask hides it. */
 SPR_DETAIL_INLINE bool spr_walk_enter(spr_walk *w, const spr_query_scene *scene, int index) {
     const spr_surface_instance *instance = &scene->instances[index];
     if (!(instance->mask & w->mask)) return false;
-    spr_to_local(instance, &w->ray, w->local.origin, w->local.direction);
+    float origin[3], direction[3];
+    spr_to_local(instance, &w->ray, origin, direction);
     w->block = instance->block;
     w->instance = index;
     w->floor = w->depth;
     w->child = SPR_ROOT;
-    spr_local_ray_prepare(&w->local, w->block);
+    spr_local_ray_set(&w->local, origin, direction, w->block);
     return true;
 }
 
@@ -52,12 +48,14 @@ SPR_DETAIL_INLINE bool spr_walk_enter(spr_walk *w, const spr_query_scene *scene,
 SPR_DETAIL_INLINE bool spr_walk_begin(spr_walk *w, const spr_query_scene *scene, const spr_ray *ray,
                                       uint32_t mask) {
     const spr_contact none = {INFINITY, 0, 0, -1, 0, 0};
-    w->ray = *ray;
+    SPR_DETAIL_UNROLL
+    for (int axis = 0; axis < 3; axis++) w->ray.origin[axis] = ray->origin[axis], w->ray.direction[axis] = ray->direction[axis];
+    w->ray.tmin = ray->tmin, w->ray.tmax = ray->tmax;
     w->mask = mask;
     w->committed = none;
     w->depth = w->floor = 0;
     w->child = SPR_ROOT;
-    w->local.origin[3] = w->local.direction[3] = 0;
+    
 
     const float *o = ray->origin, *d = ray->direction;
     const float length = fabsf(d[0]) + fabsf(d[1]) + fabsf(d[2]);
