@@ -113,5 +113,6 @@ spr_status FOR_THIS_ISA(spr_cpu_intersect)(spr_host *host, const scene_view *sce
                                            spr_error *error) {
     surface_loop loop = {host, &scene->surfaces, job};
     return seats_run(host, (job->rays.count + RAYS_PER_TASK - 1) / RAYS_PER_TASK,
-                     surface_job_is_plain(loop.scene, job) ? plain_task : general_task, &loop, call, error);
+                     surface_job_is_plain(loop.scene, job) ? plain_task : general_task, &loop, call,
+                     error);
 }

@@ -1,34 +1,64 @@
-/* Batches of rays against surfaces, on the GPU: a thread for each ray. */
-#include "cuda/ray_order.h"
+/* Surfaces on the GPU: a thread for each ray.
+ *
+ * The rays of a batch want different things at each step, and end at different times. So a warp
+ * keeps opening nodes until enough of its lanes wait at leaves, and takes new rays once enough of
+ * them are done. */
+#include "cuda/gpu.h"
 #include "render/surface_rays.h"
 
-enum { SURFACE_WARPS = 2 };
+enum { ENOUGH_AT_LEAVES = 12, ENOUGH_DONE = 8 };
 
 template <bool plain>
-static __global__ void __launch_bounds__(32 * SURFACE_WARPS, plain ? 14 : 8)
+static __global__ void __launch_bounds__(32, plain ? 20 : 16)
     intersect_rays(const __grid_constant__ spr_query_scene scene,
-                   const __grid_constant__ surface_job job, const uint32_t *order) {
-    if (item_index() >= job.rays.count) return;
-    const size_t index = order ? order[item_index()] : item_index();
-    const spr_ray given = surface_job_ray(&job, index);
+                   const __grid_constant__ surface_job job, unsigned *next) {
     surface_ray r;
     spr_stack stack;
-    if (surface_ray_begin(&r, &scene, &given, job.rays.mask, index))
-        surface_ray_run(&r, &stack, &scene, &job, plain);
-    surface_ray_store(&r, &scene, &job, plain);
+    spr_walk *w = &r.walk;
+    bool has_ray = false, going = false, more = true;
+    for (;;) {
+        const compaction idle = compaction_of(!going);
+        if (idle.count >= (more ? ENOUGH_DONE : LANES)) {
+            if (has_ray && !going) surface_ray_store(&r, &scene, &job, plain);
+            if (!more) return;
+            const unsigned first = take_items(next, idle.count), place = first + idle.place;
+            more = first < job.rays.count;
+            if (!going && (has_ray = place < job.rays.count)) {
+                const spr_ray given = surface_job_ray(&job, place);
+                going = surface_ray_begin(&r, &scene, &given, job.rays.mask, place);
+            }
+        }
+
+        const int at_leaves = group_count(going && w->child < 0);
+        const bool opens_leaves =
+            at_leaves >= ENOUGH_AT_LEAVES || 2 * at_leaves >= group_count(going);
+        bool pops = false;
+        if (!opens_leaves) {
+            if ((pops = going && w->child > 0)) spr_walk_open_node(w, &stack);
+        } else if (going && w->child < 0) {
+            if (w->instance < 0) {
+                pops = !spr_walk_enter(w, &scene, w->child & ~SPR_LEAF_FLAG);
+            } else {
+                going = pops = !surface_ray_test_leaf(&r, &scene, &job, plain);
+            }
+        }
+        if (pops) going = spr_walk_pop(w, &stack, &scene);
+    }
 }
 
 spr_status gpu_intersect(void *state, const scene_view *scene, const surface_job *job,
                          spr_call *progress, spr_error *error) {
     gpu_call call = gpu_begin((const gpu *)state);
-    uint32_t *order = gpu_order_rays(&call, &job->rays);
     const void *kernel = surface_job_is_plain(&scene->surfaces, job)
                              ? (const void *)intersect_rays<true>
                              : (const void *)intersect_rays<false>;
-    void *arguments[] = {(void *)&scene->surfaces, (void *)job, &order};
-    gpu_launch(&call, kernel, blocks_for(job->rays.count) * (ITEM_WARPS / SURFACE_WARPS),
-               SURFACE_WARPS, 0, arguments);
-    gpu_free(&call, order);
+    void *next = gpu_allocate(&call, sizeof(unsigned));
+    gpu_clear(&call, next, sizeof(unsigned));
+    void *arguments[] = {(void *)&scene->surfaces, (void *)job, &next};
+    const int blocks =
+        min_int(gpu_resident_blocks(&call, kernel, 1, 0), (int)(job->rays.count / LANES) + 1);
+    gpu_launch(&call, kernel, blocks, 1, 0, arguments);
+    gpu_free(&call, next);
     gpu_check(&call, cudaStreamSynchronize(call.device->stream));
     SPR_TRY(gpu_end(&call, error));
     return gpu_report(progress, 1, error);

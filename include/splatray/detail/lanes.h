@@ -28,6 +28,12 @@ SPR_DETAIL_INLINE spr_q spr_q_select(spr_qmask mask, spr_q a, spr_q b) { return 
 SPR_DETAIL_INLINE unsigned spr_q_bits(spr_qmask mask) { return mask; }
 SPR_DETAIL_INLINE int spr_lowest_bit(unsigned bits) { return __ffs((int)bits) - 1; }
 
+/* The first three floats of an aligned four, whose last may be an integer. */
+SPR_DETAIL_INLINE spr_row spr_xyz_load(const float *aligned) {
+    const float4 v = __ldg((const float4 *)aligned);
+    return {{v.x, v.y, v.z, 0}};
+}
+
 #else
 
 #define SPR_DETAIL_UNROLL _Pragma("GCC unroll 8")
@@ -49,6 +55,14 @@ SPR_DETAIL_INLINE spr_q spr_q_load(const float *from) {
 SPR_DETAIL_INLINE void spr_q_store(float *to, spr_q q) { memcpy(to, &q, sizeof q); }
 SPR_DETAIL_INLINE float spr_q_lane(spr_q q, int lane) { return q[lane]; }
 SPR_DETAIL_INLINE int spr_lowest_bit(unsigned bits) { return __builtin_ctz(bits); }
+
+/* An integer in the fourth place could be a slow denormal, so it is cleared. */
+SPR_DETAIL_INLINE spr_row spr_xyz_load(const float *aligned) {
+    const spr_qmask xyz = {-1, -1, -1, 0};
+    spr_row row;
+    spr_q_store(row.at, (spr_q)((spr_qmask)spr_q_load(aligned) & xyz));
+    return row;
+}
 
 SPR_DETAIL_INLINE spr_q spr_q_select(spr_qmask mask, spr_q a, spr_q b) {
     return (spr_q)((mask & (spr_qmask)a) | (~mask & (spr_qmask)b));

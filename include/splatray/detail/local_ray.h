@@ -44,8 +44,8 @@ SPR_DETAIL_INLINE void spr_store_xyz(float *to, const float *xyz) {
 #endif
 }
 
-SPR_DETAIL_INLINE void spr_local_ray_set(spr_local_ray *r, const float *origin, const float *direction,
-                                         const spr_block_header *block) {
+SPR_DETAIL_INLINE void spr_local_ray_set(spr_local_ray *r, const float *origin,
+                                         const float *direction, const spr_block_header *block) {
     const float x = fabsf(direction[0]), y = fabsf(direction[1]), z = fabsf(direction[2]);
     const float longest = spr_larger(x, spr_larger(y, z));
     const float rounding = spr_rounding_in(block, origin);
@@ -95,26 +95,21 @@ SPR_DETAIL_INLINE spr_slabs spr_slabs_of(const spr_local_ray *r, const float *or
 
 /* Pushes the children that the ray crosses, and returns the new depth. */
 SPR_DETAIL_INLINE int spr_node_open(const spr_node *node, const spr_local_ray *r, float tmin,
-                                    float tmax, spr_stack *stack, int depth) {
+                                    float tmax, spr_stack *stack, int depth, int32_t *nearest) {
     enum { STEPS = SPR_NODE_WIDTH / SPR_W_LANES };
     spr_w enter[STEPS], leave[STEPS];
     SPR_DETAIL_UNROLL
     for (int step = 0; step < STEPS; step++)
         enter[step] = spr_w_set(tmin), leave[step] = spr_w_set(tmax);
 
-    spr_row grid[2]; /* the origin and the step */
-    memcpy(grid, __builtin_assume_aligned(node, 16), sizeof grid);
+    const spr_row origin = spr_xyz_load(node->origin), grid = spr_xyz_load(node->step);
 #ifndef __CUDACC__
-    /* The fourth lanes hold integers, which as floats could be slow denormals. */
-    const spr_qmask xyz = {-1, -1, -1, 0};
-    for (int i = 0; i < 2; i++)
-        spr_q_store(grid[i].at, (spr_q)((spr_qmask)spr_q_load(grid[i].at) & xyz));
-    const spr_slabs all = spr_slabs_of(r, grid[0].at, grid[1].at, 0);
+    const spr_slabs all = spr_slabs_of(r, origin.at, grid.at, 0);
 #endif
     SPR_DETAIL_UNROLL
     for (int axis = 0; axis < 3; axis++) {
 #ifdef __CUDACC__
-        const spr_slabs own = spr_slabs_of(r, grid[0].at, grid[1].at, axis);
+        const spr_slabs own = spr_slabs_of(r, origin.at, grid.at, axis);
         const spr_w rate = own.rate, enter_base = own.enter_base, leave_base = own.leave_base;
 #else
         const spr_w rate = spr_w_of_lane(all.rate, axis);
@@ -132,7 +127,7 @@ SPR_DETAIL_INLINE int spr_node_open(const spr_node *node, const spr_local_ray *r
                                     leave[step]);
         }
     }
-    return spr_stack_push(stack, depth, node, enter, leave);
+    return spr_stack_push(stack, depth, node, enter, leave, nearest);
 }
 
 #endif

@@ -42,7 +42,8 @@ SPR_DETAIL_INLINE __m256i spr_sort_falling(__m256i k) {
 
 /* Sorting all eight also moves the misses to the end, so there is no branch to mispredict. */
 SPR_DETAIL_INLINE int spr_stack_push(spr_stack *stack, int depth, const spr_node *node,
-                                     const spr_w *enter, const spr_w *leave) {
+                                     const spr_w *enter, const spr_w *leave, int32_t *nearest) {
+    *nearest = SPR_NO_CHILD;
     const __m256i lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
     const __m256i empty = _mm256_sllv_epi32(_mm256_set1_epi32((int)~node->occupied),
                                             _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24));
@@ -76,14 +77,16 @@ SPR_DETAIL_INLINE spr_stack_entry spr_stack_at(const spr_stack *stack, int depth
     return stack->entries[depth];
 }
 
-/* Holds back the nearest so far, which leaves the others roughly in order too. */
+/* Holds back the nearest so far, which leaves the others roughly in order too. The nearest of all
+ * goes to `nearest`, and never touches the stack. */
 SPR_DETAIL_INLINE int spr_stack_push(spr_stack *stack, int depth, const spr_node *node,
-                                     const spr_w *enter, const spr_w *leave) {
+                                     const spr_w *enter, const spr_w *leave, int32_t *nearest) {
     unsigned reached = 0;
     SPR_DETAIL_UNROLL
     for (int step = 0; step < SPR_NODE_WIDTH / SPR_W_LANES; step++)
         reached |= spr_q_bits(enter[step] <= leave[step]) << step * SPR_W_LANES;
     reached &= node->occupied;
+    *nearest = SPR_NO_CHILD;
     if (!reached) return depth;
 
     struct {
@@ -100,8 +103,8 @@ SPR_DETAIL_INLINE int spr_stack_push(spr_stack *stack, int depth, const spr_node
         if (held.child != SPR_NO_CHILD) stack->entries[depth++] = nearer ? held : entry;
         if (nearer) held = entry;
     }
-    stack->entries[depth] = held;
-    return depth + 1;
+    *nearest = held.child;
+    return depth;
 }
 
 #endif

@@ -19,6 +19,7 @@ typedef struct spr_walk {
     const spr_block_header *block;
     int32_t instance; /* -1 in the tree of instances */
     int32_t child;    /* what to open next */
+    int32_t nearest;  /* a child that is next, ahead of the stack; or none */
     int depth, floor; /* of the stack: now, and when the instance was entered */
     spr_contact committed;
 } spr_walk;
@@ -49,13 +50,14 @@ SPR_DETAIL_INLINE bool spr_walk_begin(spr_walk *w, const spr_query_scene *scene,
                                       uint32_t mask) {
     const spr_contact none = {INFINITY, 0, 0, -1, 0, 0};
     SPR_DETAIL_UNROLL
-    for (int axis = 0; axis < 3; axis++) w->ray.origin[axis] = ray->origin[axis], w->ray.direction[axis] = ray->direction[axis];
+    for (int axis = 0; axis < 3; axis++)
+        w->ray.origin[axis] = ray->origin[axis], w->ray.direction[axis] = ray->direction[axis];
     w->ray.tmin = ray->tmin, w->ray.tmax = ray->tmax;
     w->mask = mask;
     w->committed = none;
     w->depth = w->floor = 0;
+    w->nearest = SPR_NO_CHILD;
     w->child = SPR_ROOT;
-    
 
     const float *o = ray->origin, *d = ray->direction;
     const float length = fabsf(d[0]) + fabsf(d[1]) + fabsf(d[2]);
@@ -69,12 +71,18 @@ SPR_DETAIL_INLINE bool spr_walk_begin(spr_walk *w, const spr_query_scene *scene,
 
 SPR_DETAIL_INLINE void spr_walk_open_node(spr_walk *w, spr_stack *stack) {
     const spr_node *node = (const spr_node *)spr_block_at(w->block, w->child);
-    w->depth = spr_node_open(node, &w->local, w->ray.tmin, w->ray.tmax, stack, w->depth);
+    w->depth =
+        spr_node_open(node, &w->local, w->ray.tmin, w->ray.tmax, stack, w->depth, &w->nearest);
 }
 
 /* Goes to the next child that is still within the ray's range. False when there is none. */
 SPR_DETAIL_INLINE bool spr_walk_pop(spr_walk *w, const spr_stack *stack,
                                     const spr_query_scene *scene) {
+    if (SPR_W_LANES < SPR_NODE_WIDTH && w->nearest != SPR_NO_CHILD) {
+        w->child = w->nearest;
+        w->nearest = SPR_NO_CHILD;
+        return true;
+    }
     int depth = w->depth;
     spr_stack_entry entry;
     do {
