@@ -32,8 +32,10 @@ typedef struct {
 
 /* Steps through `count` elements, a group's worth at a time. Such loops are short, and unrolling
  * them would overflow the GPU's instruction cache. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name to declare */
 #define FOR_EACH_GROUP(first, count)                                                               \
     SPR_NO_UNROLL for (int first = 0; (first) < (count); (first) += LANES)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define FOR_EACH_BIT(index, set)                                                                   \
     SPR_NO_UNROLL for (bit_set index##_left = (set), index;                                        \

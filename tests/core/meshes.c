@@ -188,7 +188,7 @@ static void probe_round(const probe *p, const float *a, const float *b) {
     double offset[3], aside[3], u, deepest = 0;
     gap_at(p, a, b, 0, 0, offset);
     cross(offset, p->direction, aside);
-    const double reach = a[3] + b[3] + hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]),
+    const double reach = a[3] + b[3] + hypotf(hypotf(a[0] - b[0], a[1] - b[1]), a[2] - b[2]),
                  speed2 = dot(p->direction, p->direction);
     if (dot(aside, aside) > reach * reach * speed2) return;
     const double middle = -dot(offset, p->direction) / speed2, span = reach / sqrt(speed2);

@@ -99,7 +99,7 @@ static void a_million_splats_at_one_point(void **state) {
     def.count = COUNT;
     spr_array *arrays[] = {&def.centres, &def.scales, &def.rotations, &def.opacities, &def.sh_dc};
     const int columns[] = {0, 3, 6, 10, 11};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
         *arrays[i] = (spr_array){&rows[0][columns[i]], sizeof *rows};
 
     spr_device *device;

@@ -98,7 +98,7 @@ spr_device *test_device(int index) {
 
 int release_test_devices(void **state) {
     (void)state;
-    for (size_t i = 0; i < COUNT_OF(devices); i++) spr_device_release(devices[i]);
+    for (size_t i = 0; devices[i]; i++) spr_device_release(devices[i]);
     memset(devices, 0, sizeof devices);
     return 0;
 }

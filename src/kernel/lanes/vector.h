@@ -11,6 +11,7 @@ typedef int32_t aliased_int __attribute__((may_alias));
 
 enum { LANE = 0, LANES_IN_THREAD = LANES };
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name to declare */
 #define FOR_EACH_LANE(lane) for (int lane = 0; (lane) < LANES; (lane)++)
 #define LANE_OF(vector, lane) (((aliased_float *)&(vector))[lane])
 #define LANE_OF_INT(vector, lane) (((aliased_int *)&(vector))[lane])
