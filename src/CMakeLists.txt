@@ -60,7 +60,7 @@ if(SPLATRAY_CUDA AND CMAKE_CUDA_COMPILER)
     # The host side uses nothing of the C++ runtime.
     target_compile_options(splatray_cuda PRIVATE --fmad=false --ftz=true --prec-div=false --prec-sqrt=false
         --threads=0
-        -Xcompiler=-Wall,-fno-exceptions,-fno-threadsafe-statics
+        -Xcompiler=-Wall,-fno-exceptions,-fno-threadsafe-statics,-fno-gnu-unique
         $<$<BOOL:${SPLATRAY_WERROR}>:-Werror=all-warnings>)
     target_compile_definitions(splatray_cuda PRIVATE CCCL_DISABLE_NVTX NVTX_DISABLE)
     target_compile_definitions(splatray_core PRIVATE SPR_HAS_CUDA)

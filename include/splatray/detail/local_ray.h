@@ -31,7 +31,7 @@ SPR_DETAIL_INLINE float spr_rounding_in(const spr_block_header *block, const flo
     for (int axis = 0; axis < 3; axis++)
         farthest = spr_larger(farthest, spr_larger(origin[axis] - block->low[axis],
                                                    block->high[axis] - origin[axis]));
-    return farthest * 0x1p-20f;
+    return farthest / (1 << 20);
 }
 
 /* As one vector: a vector load would stall behind three scalar stores. */
@@ -52,7 +52,7 @@ SPR_DETAIL_INLINE void spr_local_ray_set(spr_local_ray *r, const float *origin,
     spr_store_xyz(r->origin, origin);
     spr_store_xyz(r->direction, direction);
     /* Finite even along an axis, where an infinity would meet a zero. */
-    const spr_q least = spr_q_set(longest * 0x1p-40f);
+    const spr_q least = spr_q_set(longest * 1e-12f);
     SPR_DETAIL_UNROLL
     for (int axis = 0; axis < 3; axis += SPR_Q_LANES) {
         const spr_q d = spr_q_load(r->direction + axis);
@@ -86,7 +86,7 @@ SPR_DETAIL_INLINE spr_slabs spr_slabs_of(const spr_local_ray *r, const float *or
     spr_q slack = spr_q_load(r->slack + axis);
     if (SPR_PLANE_BIAS > 0) {
         base = spr_q_fma(s.rate, spr_q_set(-SPR_PLANE_BIAS), base);
-        slack = spr_q_fma(spr_q_max(s.rate, -s.rate), spr_q_set(SPR_PLANE_BIAS * 0x1p-22f), slack);
+        slack = spr_q_fma(spr_q_max(s.rate, -s.rate), spr_q_set(SPR_PLANE_BIAS / (1 << 22)), slack);
     }
     s.enter_base = base - slack;
     s.leave_base = base + slack;

@@ -1,0 +1,18 @@
+# An outside project. With SOURCE it takes splatray's core by FetchContent, and else as installed.
+cmake_minimum_required(VERSION 3.22)
+project(consumer C)
+
+if(SOURCE)
+    include(FetchContent)
+    set(SPLATRAY_IO OFF)
+    FetchContent_Declare(splatray SOURCE_DIR ${SOURCE})
+    FetchContent_MakeAvailable(splatray)
+    add_executable(version version.c)
+    target_link_libraries(version PRIVATE splatray::splatray_static)
+else()
+    find_package(splatray 0.1 REQUIRED)
+    foreach(library io io_static)
+        add_executable(with_${library} main.c)
+        target_link_libraries(with_${library} PRIVATE splatray::${library})
+    endforeach()
+endif()
