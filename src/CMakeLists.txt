@@ -22,7 +22,8 @@ splatray_core_part(splatray_core
     accel/splat_items.c accel/split.c
     device/device.c
     cpu/backend.c cpu/ray_order.c cpu/seats.c
-    scene/batch.c scene/binding.c scene/instances.c scene/intersect.c scene/material_store.c
+    scene/batch.c scene/binding.c scene/instances.c scene/intersect.c scene/lens_profile.c
+    scene/material_store.c
     scene/mirror.c scene/camera.c scene/commit.c scene/geometry.c scene/render.c scene/scene.c scene/staging.c
     scene/trace.c scene/transform.c scene/view_finder.c)
 

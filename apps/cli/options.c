@@ -19,11 +19,12 @@ const option_spec option_table[] = {
     {"up", "X,Y,Z", OPTIONS_CAMERA, parse_direction, FIELD(up),
      .help = "The direction of the top of the picture", .expects = "X,Y,Z, not all zero"},
     {"fov", "DEGREES", OPTIONS_CAMERA, parse_angle, FIELD(fov),
-     .help = "Vertical field of view (50)", .expects = "an angle between 0 and 180 degrees"},
+     .help = "Vertical field of view (50; 180 for a fisheye)",
+     .expects = "an angle between 0 and 180 degrees, or 360 for a fisheye"},
     {"size", "WxH", OPTIONS_CAMERA, parse_size, FIELD(size), .help = "Pixels (1920x1080)",
      .expects = "WxH, with sides from 1 to 65536 and at most 2^29 pixels"},
-    {"camera", "pinhole", OPTIONS_CAMERA, parse_choice, FIELD(lens), .help = "The lens",
-     .expects = "pinhole, the only lens that this version has"},
+    {"camera", "pinhole|fisheye|equirect|ortho", OPTIONS_CAMERA, parse_choice, FIELD(lens),
+     .help = "The lens (pinhole)"},
 
     {"look", "raster|ray", OPTIONS_TRACING, parse_choice, FIELD(look),
      .help = "raster: as 3DGS and gsplat draw, the default for\n"

@@ -31,6 +31,7 @@ typedef enum aov {
 #define AOV_NAMES "alpha|depth|distance|normal|instance|primitive"
 
 /* Each of these follows the order of its option's choices. */
+enum { LENS_PINHOLE, LENS_FISHEYE, LENS_EQUIRECT, LENS_ORTHO };
 enum { LOOK_UNSET = -1, LOOK_RASTER, LOOK_RAY };
 enum { KERNEL_GAUSSIAN, KERNEL_QUARTIC };
 enum { ANTIALIASED_AUTO, ANTIALIASED_ON, ANTIALIASED_OFF };

@@ -70,7 +70,7 @@ bool parse_choice(const option_spec *spec, const char *text, void *field) {
 bool parse_angle(const option_spec *spec, const char *text, void *field) {
     (void)spec;
     double *degrees = field;
-    return read_numbers(text, degrees, 1) && *degrees > 0 && *degrees < 180;
+    return read_numbers(text, degrees, 1) && *degrees > 0 && *degrees <= 360;
 }
 
 bool parse_vector(const option_spec *spec, const char *text, void *field) {

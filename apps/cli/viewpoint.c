@@ -7,7 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const double default_fov = 50;
+static const double default_fov = 50, default_fisheye_fov = 180;
+static const double widest_framing = 90; /* the view finder thinks in pinholes */
 
 typedef struct {
     char text[3 * 32];
@@ -56,12 +57,18 @@ static void apply_options(const cli_options *options, spr_view *view) {
     if (options->eye.given) memcpy(view->eye, options->eye.xyz, sizeof view->eye);
     if (options->target.given) memcpy(view->target, options->target.xyz, sizeof view->target);
     if (options->up.given) memcpy(view->up, options->up.xyz, sizeof view->up);
+    if (options->lens == LENS_FISHEYE) view->fov = default_fisheye_fov;
     if (options->fov > 0) view->fov = options->fov;
 }
 
 static spr_status look(const cli_options *options, const spr_view *view, spr_camera *camera,
                        spr_error *error) {
+    static const spr_lens lenses[] = {[LENS_PINHOLE] = SPR_LENS_PINHOLE,
+                                      [LENS_FISHEYE] = SPR_LENS_FISHEYE,
+                                      [LENS_EQUIRECT] = SPR_LENS_EQUIRECTANGULAR,
+                                      [LENS_ORTHO] = SPR_LENS_ORTHOGRAPHIC};
     *camera = spr_camera_default();
+    camera->lens = lenses[options->lens];
     return spr_camera_look_at(camera, view, options->size[0], options->size[1], error);
 }
 
@@ -82,16 +89,20 @@ spr_status viewpoint_complete(const cli_options *options, spr_view view, spr_cam
 }
 
 spr_status viewpoint_check(const cli_options *options, spr_error *error) {
-    if (!options->eye.given || !options->target.given) return SPR_OK;
+    cli_options stated = *options;
+    if (!options->eye.given || !options->target.given)
+        stated.eye.given = stated.target.given = stated.up.given = false;
+    spr_view view = {.target = {1, 0, 0}, .up = {0, 0, 1}, .fov = default_fov};
     spr_camera camera;
-    return aim(options, &(spr_view){.up = {0, 0, 1}, .fov = default_fov}, &camera, error);
+    return aim(&stated, &view, &camera, error);
 }
 
 static spr_status find_view(const cli_stage *stage, const cli_options *options, spr_view *view,
                             spr_error *error) {
     /* The library frames for a picture of 3:2 or wider. A narrower one must look from farther. */
     const double fov = view->fov, breadth = options->size[0] / (1.5 * options->size[1]);
-    if (breadth < 1) view->fov = atan(breadth * tan(fov * M_PI / 360)) * 360 / M_PI;
+    if (options->lens == LENS_FISHEYE || options->lens == LENS_EQUIRECT) view->fov = widest_framing;
+    if (breadth < 1) view->fov = atan(breadth * tan(view->fov * M_PI / 360)) * 360 / M_PI;
     SPR_TRY(
         spr_scene_find_view(stage->scene, options->up.given || stage->up_is_stated, view, error));
     view->fov = fov;

@@ -31,13 +31,20 @@ SPR_INLINE void render_tile(const frame_loop *loop, int tile, seat *s, int mode)
     }
 }
 
-#define TILE_TASK(name, mode)                                                                      \
-    static void name(void *user, size_t tile, seat *s) { render_tile(user, (int)tile, s, mode); }
+/* A variant settles some bits of the mode, and tests the `open` ones as it runs. Those that are
+ * tested seldom, or only for rare cameras, are not worth a variant each. */
+#define TILE_TASK(name, settled, open)                                                             \
+    static void name(void *user, size_t tile, seat *s) {                                           \
+        const frame_loop *loop = user;                                                             \
+        render_tile(loop, (int)tile, s,                                                            \
+                    (settled) | (frame_mode(loop->scene, loop->job) & (open)));                    \
+    }
 
-TILE_TASK(ray_tile, 0)
-TILE_TASK(instanced_ray_tile, MODE_INSTANCED)
-TILE_TASK(raster_tile, MODE_RASTER)
-TILE_TASK(instanced_raster_tile, MODE_RASTER | MODE_INSTANCED)
+TILE_TASK(ray_tile, 0, MODE_CURVED)
+TILE_TASK(instanced_ray_tile, MODE_INSTANCED, MODE_CURVED)
+TILE_TASK(raster_tile, MODE_RASTER, MODE_CURVED)
+TILE_TASK(instanced_raster_tile, MODE_RASTER | MODE_INSTANCED, MODE_CURVED)
+TILE_TASK(shifted_tile, MODE_CURVED | MODE_SHIFTED, MODE_RASTER | MODE_INSTANCED)
 
 spr_status FOR_THIS_ISA(spr_cpu_render)(spr_host *host, const scene_view *scene,
                                         const frame_job *job, spr_call *call, spr_error *error) {
@@ -47,9 +54,11 @@ spr_status FOR_THIS_ISA(spr_cpu_render)(spr_host *host, const scene_view *scene,
         [MODE_RASTER] = raster_tile,
         [MODE_RASTER | MODE_INSTANCED] = instanced_raster_tile,
     };
+    const int mode = frame_mode(scene, job);
     const beam_limits usual = {
         .k = K_BUFFER_SIZE, .candidates = 32768, .checkpoints = 8192, .round = 128};
     frame_loop loop = {host, scene, job, frame_limits(usual, job->walk)};
-    return seats_run(host, (size_t)tile_count(&job->lens), tasks[frame_mode(scene, job)], &loop,
-                     call, error);
+    return seats_run(host, (size_t)tile_count(&job->lens),
+                     mode & MODE_SHIFTED ? shifted_tile : tasks[mode & ~MODE_CURVED], &loop, call,
+                     error);
 }

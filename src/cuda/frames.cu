@@ -73,11 +73,14 @@ static __host__ __device__ constexpr size_t cache_bytes(int mode) {
     return (offsetof(beam_cache, nearest) + sizeof(k_buffers) - unused + 63) / 64 * 64;
 }
 
-template <int mode>
-static __global__ void __launch_bounds__(32, mode &MODE_RASTER ? 24 : 14)
+/* Shifted cameras are too rare to be worth kernels of their own for instancing. */
+template <int settled>
+static __global__ void __launch_bounds__(32, settled &MODE_RASTER ? 24 : 14)
     render_tiles(const __grid_constant__ scene_view scene, const __grid_constant__ frame_job job,
                  const __grid_constant__ tile_queue queue, beam_limits limits, int32_t *lists) {
     extern __shared__ __align__(64) char cache[];
+    const int mode =
+        settled | (settled & MODE_SHIFTED ? frame_mode(&scene, &job) & MODE_INSTANCED : 0);
     packet packets[BEAM_PACKETS];
     beam_walk walk;
     walk.cache = (beam_cache *)cache;
@@ -87,6 +90,16 @@ static __global__ void __launch_bounds__(32, mode &MODE_RASTER ? 24 : 14)
         if (!tile_render(&walk, &scene, &job, part.tile, part.packets, mode) && group_leader())
             queue.overflows[atomicAdd(&queue.state->overflowed, 1)] = part;
     }
+}
+
+template <int look> static const void *kernel_for(int mode) {
+    constexpr int curved = look | MODE_CURVED;
+    if (mode & MODE_SHIFTED) return (const void *)render_tiles<curved | MODE_SHIFTED>;
+    if (mode & MODE_INSTANCED)
+        return mode & MODE_CURVED ? (const void *)render_tiles<curved | MODE_INSTANCED>
+                                  : (const void *)render_tiles<look | MODE_INSTANCED>;
+    return mode & MODE_CURVED ? (const void *)render_tiles<curved>
+                              : (const void *)render_tiles<look>;
 }
 
 static void fill_queue(gpu_call *call, const scene_view *scene, const lens *l, unsigned *weights,
@@ -108,22 +121,19 @@ static void fill_queue(gpu_call *call, const scene_view *scene, const lens *l, u
 static unsigned drain_queue(gpu_call *call, const scene_view *scene, const frame_job *job,
                             tile_queue *queue, beam_limits limits, size_t most_parts,
                             size_t budget) {
-    const void *const kernels[] = {(const void *)render_tiles<0>,
-                                   (const void *)render_tiles<MODE_INSTANCED>,
-                                   (const void *)render_tiles<MODE_RASTER>,
-                                   (const void *)render_tiles<MODE_RASTER | MODE_INSTANCED>};
     const int mode = frame_mode(scene, job);
+    const void *kernel = mode & MODE_RASTER ? kernel_for<MODE_RASTER>(mode) : kernel_for<0>(mode);
     const size_t shared_bytes = cache_bytes(mode);
     const size_t block_bytes = beam_walk_words(limits, mode) * sizeof(int32_t);
-    gpu_check(call, cudaFuncSetAttribute(kernels[mode], cudaFuncAttributeMaxDynamicSharedMemorySize,
+    gpu_check(call, cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                          (int)shared_bytes));
-    int blocks = gpu_resident_blocks(call, kernels[mode], 1, shared_bytes);
+    int blocks = gpu_resident_blocks(call, kernel, 1, shared_bytes);
     blocks = min_int(blocks, (int)most_parts);
     blocks = max_int(1, min_int(blocks, (int)(budget / block_bytes)));
 
     void *lists = gpu_allocate(call, (size_t)blocks * block_bytes);
     void *arguments[] = {(void *)scene, (void *)job, queue, &limits, &lists};
-    gpu_launch(call, kernels[mode], blocks, 1, shared_bytes, arguments);
+    gpu_launch(call, kernel, blocks, 1, shared_bytes, arguments);
     gpu_free(call, lists);
     unsigned overflowed = 0;
     gpu_copy(call, &overflowed, &queue->state->overflowed, sizeof overflowed);

@@ -109,6 +109,8 @@ enum {
     MODE_INSTANCED = 1, /* the scene has several instances */
     MODE_RASTER = 2,    /* the raster look */
     MODE_ALPHAS = 4,    /* a list's entries are hits */
+    MODE_CURVED = 8,    /* any camera but a still pinhole without distortion */
+    MODE_SHIFTED = 16,  /* and one whose rays do not share an origin */
 };
 
 SPR_SHARED_INLINE bool scene_is_instanced(const scene_view *scene) { return scene->start != 0; }

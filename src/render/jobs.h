@@ -3,6 +3,7 @@
 #define SPR_RENDER_JOBS_H
 
 #include "kernel/layout.h"
+#include "render/lens_model.h"
 
 #include <splatray/splatray.h>
 
@@ -12,14 +13,6 @@ enum { DEFAULT_RAY_K = 8 };
 SPR_SHARED_INLINE const float *array_at(spr_array array, size_t index) {
     return (const float *)((const char *)array.data + index * array.stride);
 }
-
-typedef struct {
-    spr_lens kind;
-    int width, height;
-    float fx, fy, cx, cy;
-    mat3 to_world;
-    vec3 eye;
-} lens;
 
 /* Outputs are as in spr_render_def. */
 typedef struct {

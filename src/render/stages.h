@@ -15,26 +15,29 @@ SPR_INLINE vec3 normal_between(const vec3 *points, vec3 direction) {
     return vec3_scale(normal, vec3_dot(normal, direction) > 0 ? -1 : 1);
 }
 
-SPR_INLINE vec3 pixel_direction(const lens *l, int x, int y) {
-    return vec3_normalise(lens_direction(l, (float)x + 0.5f, (float)y + 0.5f));
+SPR_INLINE lens_ray pixel_ray(const lens *l, int x, int y) {
+    return lens_cast_one(l, (float)x + 0.5f, (float)y + 0.5f);
 }
 
 SPR_INLINE vec3 frame_normal(const frame_job *job, size_t pixel) {
     const lens *l = &job->lens;
     if (job->distance[pixel] == INFINITY) return vec3_make(0, 0, 0);
     const int x = (int)(pixel % (size_t)l->width), y = (int)(pixel / (size_t)l->width);
+    /* Parallel rays have no angle between them, so they are taken as seen from their own depth. */
+    const float scale = l->kind == SPR_LENS_ORTHOGRAPHIC ? job->distance[pixel] : l->magnification;
     vec3 points[NORMAL_PROBES];
     SPR_UNROLL
     for (int probe = 0; probe < NORMAL_PROBES; probe++) {
         const float pixels =
-            fminf(NORMAL_PROBE_ANGLE * (probe < 2 ? l->fx : l->fy), SPR_MAX_IMAGE_SIDE);
+            fminf(NORMAL_PROBE_ANGLE * scale * (probe < 2 ? l->fx : l->fy), SPR_MAX_IMAGE_SIDE);
         const int step = max_int(1, (int)(pixels + 0.5f)) * (probe % 2 ? 1 : -1);
         const int column = max_int(0, min_int(probe < 2 ? x + step : x, l->width - 1));
         const int row = max_int(0, min_int(probe < 2 ? y : y + step, l->height - 1));
         const float distance = job->distance[(size_t)row * (size_t)l->width + (size_t)column];
-        points[probe] = vec3_scale(pixel_direction(l, column, row), distance);
+        const lens_ray r = pixel_ray(l, column, row);
+        points[probe] = vec3_madd(r.direction, distance, r.shift);
     }
-    return normal_between(points, pixel_direction(l, x, y));
+    return normal_between(points, pixel_ray(l, x, y).direction);
 }
 
 SPR_INLINE vec3 ray_normal(const ray_job *job, const spr_hit *probes, size_t index) {

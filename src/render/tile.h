@@ -2,7 +2,8 @@
 #ifndef SPR_RENDER_TILE_H
 #define SPR_RENDER_TILE_H
 
-#include "render/lens.h"
+#include "render/jobs.h"
+#include "render/tile_beams.h"
 #include "walk/beam_walk.h"
 
 #define WHOLE_TILE (~(bit_set)0 >> (BIT_SET_SIZE - BEAM_PACKETS))
@@ -16,7 +17,12 @@ SPR_SHARED_INLINE int tile_count(const lens *l) {
 }
 
 SPR_SHARED_INLINE int frame_mode(const scene_view *scene, const frame_job *job) {
-    return (scene_is_instanced(scene) ? MODE_INSTANCED : 0) | (job->raster ? MODE_RASTER : 0);
+    return (scene_is_instanced(scene) ? MODE_INSTANCED : 0) | (job->raster ? MODE_RASTER : 0) |
+           job->lens.mode;
+}
+
+SPR_INLINE bool frame_wants_surface(const frame_job *job) {
+    return job->distance || job->depth || job->instance || job->primitive;
 }
 
 /* `limits` holds what the device would choose, which a caller may lower. */
@@ -36,37 +42,11 @@ SPR_SHARED_INLINE bool beam_limits_grow(beam_limits *limits) {
     return true;
 }
 
-SPR_INLINE int packet_x(int index) { return index % BEAM_COLUMNS * PACKET_WIDTH; }
-SPR_INLINE int packet_y(int index) { return index / BEAM_COLUMNS * PACKET_HEIGHT; }
-
-/* Returns those of the packets that lie in the frame. */
-SPR_INLINE bit_set tile_begin(beam_walk *w, const frame_job *job, int x, int y, bit_set packets) {
-    const lens *l = &job->lens;
-    lens_aim_beam(l, x, y, &w->beam);
-    w->beam.mask = job->mask;
-    w->beam.wants_surface = job->distance || job->depth || job->instance || job->primitive;
+SPR_INLINE bit_set packets_in_frame(const lens *l, int x, int y, bit_set packets) {
     bit_set inside = 0;
-    group_sync();
-    FOR_EACH_BIT (index, packets) {
-        const int left = packet_x((int)index), top = packet_y((int)index);
-        if (x + left >= l->width || y + top >= l->height) continue;
-        inside |= (bit_set)1 << index;
-
-        packet p;
-        float middle_u, middle_v;
-        lens_aim_packet(l, left, top, &p, &middle_u, &middle_v);
-        if (group_leader())
-            w->cache->middle_u[index] = middle_u, w->cache->middle_v[index] = middle_v;
-        const vmask has_ray =
-            vi_less(vi_lane_numbers() % PACKET_WIDTH, vi_set(l->width - x - left)) &
-            vi_less(vi_lane_numbers() / PACKET_WIDTH, vi_set(l->height - y - top));
-        p.colour = v3_all(v_set(0));
-        p.transmittance = v_select(has_ray, v_set(1), v_set(0));
-        p.surface_t = v_set(INFINITY);
-        p.surface_instance = p.surface_slot = vi_set(-1);
-        w->packets[index] = p;
-    }
-    group_sync();
+    FOR_EACH_BIT (index, packets)
+        if (x + packet_x((int)index) < l->width && y + packet_y((int)index) < l->height)
+            inside |= (bit_set)1 << index;
     return inside;
 }
 
@@ -80,38 +60,79 @@ SPR_INLINE void pixel_store_surface(const scene_view *scene, const frame_job *jo
         job->primitive[pixel] = slot < 0 ? -1 : scene_set(scene, instance, mode)->primitives[slot];
 }
 
-SPR_INLINE void packet_store(const beam_walk *w, const scene_view *scene, const frame_job *job,
-                             int index, int x, int y, int mode) {
-    packet *p = &w->packets[index];
-    v3 colour = v3_fma(v3_set(job->background), p->transmittance, p->colour);
-    vfloat alpha = 1 - p->transmittance;
-    const v3 direction = packet_directions(p, &w->beam);
-    vfloat distance = p->surface_t * v_sqrt(v3_dot(direction, direction));
+/* Stores the chosen `lanes` of the packet whose top left pixel is (x, y). */
+SPR_INLINE void packet_store(const packet *p, const scene_view *scene, const frame_job *job,
+                             vfloat distance, vfloat depth, vmask lanes, int x, int y, int mode) {
+    const v3 colour = v3_fma(v3_set(job->background), p->transmittance, p->colour);
+    const vfloat alpha = 1 - p->transmittance;
+    const vint chosen = vi_select(lanes & lanes_in_frame(&job->lens, x, y), vi_set(1), vi_set(0));
     FOR_EACH_LANE (lane) {
+        if (!LANE_OF_INT(chosen, lane)) continue;
         const int column = x + lane % PACKET_WIDTH, row = y + lane / PACKET_WIDTH;
-        if (column >= job->lens.width || row >= job->lens.height) continue;
         const size_t pixel = (size_t)row * (size_t)job->lens.width + (size_t)column;
         const quad rgba = {LANE_OF(colour.x, lane), LANE_OF(colour.y, lane),
                            LANE_OF(colour.z, lane), LANE_OF(alpha, lane)};
         if (job->rgba) quad_store(job->rgba + 4 * pixel, rgba);
-        if (w->beam.wants_surface)
-            pixel_store_surface(scene, job, pixel, LANE_OF(distance, lane),
-                                LANE_OF(p->surface_t, lane), LANE_OF_INT(p->surface_instance, lane),
+        if (frame_wants_surface(job))
+            pixel_store_surface(scene, job, pixel, LANE_OF(distance, lane), LANE_OF(depth, lane),
+                                LANE_OF_INT(p->surface_instance, lane),
                                 LANE_OF_INT(p->surface_slot, lane), mode);
     }
 }
 
-/* Renders some of a tile's packets with a walk that has been given its memory. False, with nothing
- * stored, if that was too little. */
+/* A tile's first beam also stores the pixels that are not its own, as seeing nothing. */
+SPR_INLINE void beam_store(const beam_walk *w, const scene_view *scene, const frame_job *job,
+                           const cast_tile *cast, bit_set packets, bool first, int x, int y,
+                           int mode) {
+    FOR_EACH_BIT (index, packets) {
+        packet *p = &w->packets[index];
+        const v3 direction = packet_directions(p, &w->beam);
+        vfloat distance = p->surface_t * v_sqrt(v3_dot(direction, direction)), depth = p->surface_t;
+        vmask lanes = m_set(true);
+        if (mode & MODE_CURVED) {
+            const cast_packet *rays = &cast->packets[index];
+            const vmask hit = rays->taken & v_less(p->surface_t, v_set(INFINITY));
+            p->surface_slot = vi_select(hit, p->surface_slot, vi_set(-1));
+            distance = v_select(hit, distance, v_set(INFINITY));
+            depth = v_select(hit, distance * rays->cosine, v_set(INFINITY));
+            p->transmittance = v_select(rays->taken, p->transmittance, v_set(1));
+            lanes = rays->taken | m_set(first);
+        }
+        packet_store(p, scene, job, distance, depth, lanes, x + packet_x((int)index),
+                     y + packet_y((int)index), mode);
+    }
+}
+
+/* Renders some of a tile's packets with a walk that has been given its memory. False if that was
+ * too little: the caller renders them again. */
 SPR_INLINE bool tile_render(beam_walk *w, const scene_view *scene, const frame_job *job, int tile,
                             bit_set packets, int mode) {
-    const int x = tile % tile_columns(&job->lens) * TILE_WIDTH;
-    const int y = tile / tile_columns(&job->lens) * TILE_HEIGHT;
-    w->live = packets = tile_begin(w, job, x, y, packets);
-    if (!beam_walk_run(w, scene, mode)) return false;
-    FOR_EACH_BIT (index, packets)
-        packet_store(w, scene, job, (int)index, x + packet_x((int)index), y + packet_y((int)index),
-                     mode);
+    const lens *l = &job->lens;
+    const int x = tile % tile_columns(l) * TILE_WIDTH, y = tile / tile_columns(l) * TILE_HEIGHT;
+    packets = packets_in_frame(l, x, y, packets);
+    cast_tile cast;
+    w->middle_shifts = cast.middle_shifts;
+    bit_set waiting = mode & MODE_CURVED ? tile_cast(&cast, w->packets, l, x, y, packets, mode) : 0;
+    for (bool first = true; first || waiting; first = false) {
+        beam b = SPR_ZEROED;
+        bit_set begun = 0;
+        group_sync();
+        if (!(mode & MODE_CURVED)) {
+            b = pinhole_begin_beam(w->packets, w->cache, l, x, y, begun = packets);
+        } else if (waiting) {
+            const begun_beam next = tile_begin_beam(&cast, waiting, w->packets, w->cache, l, mode);
+            b = next.beam, begun = next.packets, waiting = next.waiting;
+        }
+        group_sync();
+        b.eye = l->eye;
+        b.filter = &l->filter;
+        b.mask = job->mask;
+        b.wants_surface = frame_wants_surface(job);
+        w->beam = b;
+        w->live = begun;
+        if (!beam_walk_run(w, scene, mode)) return false;
+        beam_store(w, scene, job, &cast, first ? packets : begun, first, x, y, mode);
+    }
     return true;
 }
 

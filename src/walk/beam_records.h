@@ -2,7 +2,7 @@
 #ifndef SPR_WALK_BEAM_RECORDS_H
 #define SPR_WALK_BEAM_RECORDS_H
 
-#include "walk/beam_sighting.h"
+#include "walk/beam_shifts.h"
 #include "walk/colours.h"
 
 enum { QUARTIC_FLAG = INT32_MIN }; /* in a record's slot */
@@ -15,6 +15,20 @@ typedef struct {
     vec3 colour;             /* in the raster look */
     float nearest, farthest; /* in the ray look */
 } record;
+
+/* In MODE_SHIFTED, the nine numbers of a footprint hold the splat itself. */
+SPR_INLINE footprint splats_as_footprint(const splats *s) {
+    const footprint f = {s->centre.x, s->centre.y,   s->centre.z,   s->turn.x,    s->turn.y,
+                         s->turn.z,   s->variance.x, s->variance.y, s->variance.z};
+    return f;
+}
+
+SPR_INLINE splats record_splat(const record *r) {
+    const footprint *f = &r->footprint;
+    const splats s = {v3_make(f->x0, f->xu, f->xv), v3_make(f->y0, f->yv, f->z0),
+                      v3_make(f->zu, f->zv, f->nearness), r->log2_opacity};
+    return s;
+}
 
 SPR_INLINE record record_load(const beam_cache *cache, int row) {
     const quad a = quads_load(cache->records[0], RECORD_ROWS, row);
@@ -41,8 +55,8 @@ SPR_INLINE void records_store(beam_cache *cache, int row, const sighting *seen, 
     const footprint *f = &seen->footprint;
     quads_store(cache->records[0], RECORD_ROWS, row, f->x0, f->xu, f->xv, f->y0);
     quads_store(cache->records[1], RECORD_ROWS, row, f->yv, f->z0, f->zu, f->zv);
-    quads_store(cache->records[2], RECORD_ROWS, row, f->nearness, seen->log2_opacity, seen->limit,
-                v_from_bits(flagged_slot));
+    quads_store(cache->records[2], RECORD_ROWS, row, f->nearness, seen->splat.log2_opacity,
+                seen->limit, v_from_bits(flagged_slot));
     quads_store(cache->records[3], RECORD_ROWS, row, by_look.x, by_look.y, by_look.z,
                 v_from_bits(instance));
 }
@@ -70,6 +84,13 @@ SPR_INLINE entries round_gather(const beam_walk *w, const scene_view *scene, int
     return e;
 }
 
+SPR_INLINE void records_note(beam_cache *cache, int row, int packet_index, vmask touches) {
+    bit_set *word = &cache->touches[row / BIT_SET_SIZE][packet_index];
+    const int shift = LANES == BIT_SET_SIZE ? 0 : row % BIT_SET_SIZE;
+    const bit_set bits = (bit_set)group_ballot(touches) << shift;
+    if (group_leader()) *word = shift ? *word | bits : bits;
+}
+
 /* Notes which of `packets` the candidates at `row` may hit in this round. Returns the candidates
  * that may hit one beyond it. */
 SPR_INLINE vmask records_cull(const beam_walk *w, const sighting *seen, vmask present,
@@ -90,8 +111,6 @@ SPR_INLINE vmask records_cull(const beam_walk *w, const sighting *seen, vmask pr
         v_select(goes_beyond, v_fma(least_t_floor, v_rcp(far), -spread), v_set(-INFINITY));
 
     vmask touches_any = m_set(false);
-    bit_set *words = w->cache->touches[row / BIT_SET_SIZE];
-    const int shift = LANES == BIT_SET_SIZE ? 0 : row % BIT_SET_SIZE;
     FOR_EACH_BIT (p, packets) {
         const footprint_point middle =
             footprint_at(f, v_set(w->cache->middle_u[p]), v_set(w->cache->middle_v[p]));
@@ -101,10 +120,26 @@ SPR_INLINE vmask records_cull(const beam_walk *w, const sighting *seen, vmask pr
             touches_any |= touches;
             touches &= v_at_most(least_z, middle.z);
         }
-        const bit_set bits = (bit_set)group_ballot(touches) << shift;
-        if (group_leader()) words[p] = shift ? words[p] | bits : bits;
+        records_note(w->cache, row, (int)p, touches);
     }
     return touches_any & goes_beyond;
+}
+
+/* The same in MODE_SHIFTED. */
+SPR_INLINE vmask records_cull_shifted(const beam_walk *w, const sighting *seen,
+                                      const viewpoint *view, vmask present, bit_set packets,
+                                      int row) {
+    const beam *b = &w->beam;
+    const splats fat = splats_fattened(seen, view, b->half_u, b->half_v, b->half_shift);
+    vmask touches_any = m_set(false);
+    FOR_EACH_BIT (p, packets) {
+        const vmask touches =
+            present & fattened_touches(&fat, view, w->cache->middle_u[p], w->cache->middle_v[p],
+                                       w->middle_shifts[p]);
+        touches_any |= touches;
+        records_note(w->cache, row, (int)p, touches);
+    }
+    return touches_any & v_at_most(v_set(bits_float(w->far)), seen->farthest);
 }
 
 /* Sets up as many of the round's candidates as the records hold, from place `start` of its order,
@@ -122,14 +157,18 @@ SPR_INLINE int records_set_up(beam_walk *w, const scene_view *scene, int start, 
         seen.farthest = v_max(seen.farthest, seen.nearest);
 
         const vmask present = m_within(row, count) & seen.visible;
-        const vmask carried = records_cull(w, &seen, present, packets, row, mode);
+        const vmask carried = mode & MODE_SHIFTED
+                                  ? records_cull_shifted(w, &seen, &view, present, packets, row)
+                                  : records_cull(w, &seen, present, packets, row, mode);
         if (!(mode & MODE_RASTER) && carry) list_push(&w->pending, carried, e, mode);
 
+        const v3 sight = viewpoint_sight(&view, &w->beam, seen.splat.centre, mode);
         const v3 by_look = mode & MODE_RASTER
-                               ? colours_in_local(scene, e.instance, e.ref, seen.offset, mode)
+                               ? colours_in_local(scene, e.instance, e.ref, sight, mode)
                                : v3_make(seen.nearest, seen.farthest, v_set(0));
         const vint flag =
             vi_select(vi_equal(view.quartic, vi_set(0)), vi_set(0), vi_set(QUARTIC_FLAG));
+        if (mode & MODE_SHIFTED) seen.footprint = splats_as_footprint(&seen.splat);
         records_store(w->cache, row, &seen, e.ref | flag, e.instance, by_look);
     }
     group_sync();

@@ -2,7 +2,7 @@
 #ifndef SPR_WALK_BEAM_SEARCH_H
 #define SPR_WALK_BEAM_SEARCH_H
 
-#include "walk/beam_sighting.h"
+#include "walk/beam_shifts.h"
 
 SPR_INLINE frustum frustum_in(const beam_walk *w, const scene_view *scene, int instance, int mode) {
     const local_beam local =
@@ -20,7 +20,7 @@ SPR_INLINE frustum frustum_in(const beam_walk *w, const scene_view *scene, int i
                   vec3_scale(vec3_abs(local.v), w->window.half_v)),
         vec3_scale(across_v, inverse_volume),
         vec3_scale(vec3_cross(middle, local.u), inverse_volume),
-        w->beam.filter * placed->filter_scale * scene->reach,
+        w->beam.filter->deviation * placed->filter_scale * scene->reach,
         (placed->mask & w->beam.mask) != 0,
     };
     return f;
@@ -43,27 +43,41 @@ SPR_INLINE bool beam_open_nodes(beam_walk *w, const scene_view *scene, int mode)
         const wide_node *node = &scene_set(scene, b.instance, mode)->nodes[b.index];
         if (b.place == 0 && b.present) WALK_OBSERVE(WALK_FETCH_NODE, b.instance, b.index, 0);
 
-        const v3 to_centre = v3_sub(v3_load_block(node->centre, b.place), v3_set(f.eye));
+        v3 to_centre = v3_sub(v3_load_block(node->centre, b.place), v3_set(f.eye));
         v3 half = v3_load_block(node->half, b.place);
         const vfloat depth = v3_dot(to_centre, v3_set(f.axis));
         const vfloat half_depth = v3_dot(half, v3_set(vec3_abs(f.axis)));
         vfloat far = depth + half_depth;
         if (mode & MODE_RASTER) {
             /* Trees hold unfiltered bounds. Without this, most sub-pixel splats would be lost. */
-            half = v3_fma(v3_all(v_set(f.padding)), far, half);
+            const mat3 *to_world = &scene_instance(scene, b.instance, mode)->to_world;
+            const vfloat range = filter_range(w->beam.filter, to_world, to_centre, half, far, mode);
+            half = v3_fma(v3_all(v_set(f.padding)), range, half);
             far = depth + v3_dot(half, v3_set(vec3_abs(f.axis)));
         }
 
+        /* The raster look orders by centres, which need not lie in the beam. */
+        vfloat near = v_fma(far, v_set(-0x1p-19f), depth - half_depth);
+        v3 widened = half;
+        frustum_shift shift = SPR_ZEROED;
+        if (mode & MODE_SHIFTED) {
+            shift = frustum_shift_in(w, scene, b.instance, mode);
+            to_centre = v3_sub(to_centre, v3_set(shift.middle));
+            widened = v3_fma(v3_set(shift.spread), v_set(1), half);
+            far -= w->window_shift.z - w->window_half_shift.z;
+            if (!(mode & MODE_RASTER)) near -= w->window_shift.z + w->window_half_shift.z;
+        }
+        vfloat u_allowance = far * w->window.half_u, v_allowance = far * w->window.half_v;
+        if (mode & MODE_SHIFTED) u_allowance += shift.u_allowance, v_allowance += shift.v_allowance;
+
         /* The window's own sides, and the box's against the middle ray, separate nearly exactly. */
         const crossing c =
-            boxes_crossing(to_centre, v3_fma(v3_set(f.spread), far, half), v3_set(f.inverse));
+            boxes_crossing(to_centre, v3_fma(v3_set(f.spread), far, widened), v3_set(f.inverse));
         vmask reached = v_at_most(v_max(c.enter, v_set(0)), c.leave) & v_greater(far, v_set(0)) &
-                        boxes_reach_plane(to_centre, half, f.u_plane, far * w->window.half_u) &
-                        boxes_reach_plane(to_centre, half, f.v_plane, far * w->window.half_v);
+                        boxes_reach_plane(to_centre, half, f.u_plane, u_allowance) &
+                        boxes_reach_plane(to_centre, half, f.v_plane, v_allowance);
         if (mode & MODE_INSTANCED) reached &= m_set(f.visible);
 
-        /* The raster look orders by centres, which need not lie in the beam. */
-        const vfloat near = v_fma(far, v_set(-0x1p-19f), depth - half_depth);
         const vfloat key = mode & MODE_RASTER ? near : v_max(near, c.enter);
         checkpoint_children(&checkpoints, scene, b, node, reached, v_bits(key), mode);
         if (SPR_UNLIKELY(checkpoints.count > w->limits.checkpoints)) return false;
@@ -72,11 +86,24 @@ SPR_INLINE bool beam_open_nodes(beam_walk *w, const scene_view *scene, int mode)
     return true;
 }
 
+SPR_INLINE vmask sighting_touches_window(const beam_walk *w, const sighting *seen,
+                                         const viewpoint *view, int mode) {
+    const ray_window *window = &w->window;
+    if (mode & MODE_SHIFTED) {
+        const splats fat =
+            splats_fattened(seen, view, window->half_u, window->half_v, w->window_half_shift);
+        return fattened_touches(&fat, view, window->u, window->v, w->window_shift);
+    }
+    const footprint_outline outline = footprint_outline_of(
+        &seen->footprint, seen->limit, seen->max_z, window->half_u, window->half_v);
+    return footprint_touches(&outline,
+                             footprint_at(&seen->footprint, v_set(window->u), v_set(window->v)));
+}
+
 /* False if the candidates overflowed. */
 SPR_INLINE bool beam_open_leaves(beam_walk *w, const scene_view *scene, int mode) {
     local_beam local = w->cache->local;
     const list batch = w->frontier.leaves;
-    const ray_window window = w->window;
     list pending = w->pending;
     FOR_EACH_GROUP (first, batch.count * BLOCK_WIDTH) {
         const block_lane b = block_lane_at(&batch, first, mode);
@@ -88,11 +115,8 @@ SPR_INLINE bool beam_open_leaves(beam_walk *w, const scene_view *scene, int mode
         const splats s = splats_load(&set->leaves[b.index], b.place);
         const viewpoint view = viewpoint_set(&local, scene, mode);
         const sighting seen = sight_splats(w, scene, &view, &s, mode);
-        const footprint_outline outline = footprint_outline_of(
-            &seen.footprint, seen.limit, seen.max_z, window.half_u, window.half_v);
-        const footprint_point middle =
-            footprint_at(&seen.footprint, v_set(window.u), v_set(window.v));
-        const vmask touches = seen.visible & footprint_touches(&outline, middle) & m_set(b.present);
+        const vmask touches =
+            seen.visible & sighting_touches_window(w, &seen, &view, mode) & m_set(b.present);
         const entries e = {vi_max(v_bits(seen.nearest), vi_set(b.key)), block_slots(b),
                            vi_set(b.instance), v_set(0)};
         list_push(&pending, touches & vi_less(e.key, v_bits(v_set(INFINITY))), e, mode);

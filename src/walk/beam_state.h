@@ -3,6 +3,7 @@
 #define SPR_WALK_BEAM_STATE_H
 
 #include "kernel/footprint.h"
+#include "kernel/pixel_filter.h"
 #include "walk/frontier.h"
 #include "walk/sort.h"
 
@@ -38,11 +39,13 @@ enum {
 
 static_assert(BEAM_PACKETS <= BIT_SET_SIZE, "a bit_set holds a beam's packets");
 
-/* Rays from one eye, along w + u U + v V. The parameter along each is its depth on `axis`. */
+/* Rays from one eye, along w + u U + v V. The parameter along each is its depth on `axis`.
+ * In MODE_SHIFTED, each starts at its own shift from the eye. */
 typedef struct {
     vec3 eye, u, v, w, axis;
-    float half_u, half_v; /* no ray is farther than this from the middle of its packet */
-    float filter;         /* the pixel filter's deviation at a depth of 1, in the raster look */
+    float half_u, half_v;       /* no ray is farther than this from the middle of its packet */
+    vec3 half_shift;            /* nor is its origin, along U, V and w */
+    const pixel_filter *filter; /* in the raster look */
     uint32_t mask;
     bool wants_surface;
 } beam;
@@ -70,6 +73,7 @@ typedef struct {
     vfloat transmittance; /* 0 in lanes that have no ray */
     vfloat surface_t;     /* where the ray became half opaque, if the beam wants to know */
     vint surface_instance, surface_slot;
+    v3 shift; /* in the world */
 } packet;
 
 typedef struct {
@@ -111,8 +115,10 @@ typedef struct {
     beam_limits limits;
     beam_cache *cache;
     packet *packets;
-    bit_set live;      /* packets that are not yet opaque */
-    ray_window window; /* holds their rays */
+    bit_set live;              /* packets that are not yet opaque */
+    ray_window window;         /* holds their rays */
+    const vec3 *middle_shifts; /* of the packets; these three are along U, V and w */
+    vec3 window_shift, window_half_shift;
 
     frontier frontier;
     list pending; /* candidates: splats that may hit some ray, each keyed by its nearest hit */

@@ -30,6 +30,7 @@ SPR_INLINE void beam_narrow(beam_walk *w, const scene_view *scene, int mode) {
     const ray_window window = {0.5f * (left + right), 0.5f * (top + bottom),
                                0.5f * (right - left) + margin, 0.5f * (bottom - top) + margin};
     w->window = window;
+    if (mode & MODE_SHIFTED) beam_narrow_shifts(w);
     const frustum f = frustum_in(w, scene, scene->start, mode);
     if (group_leader()) w->cache->frustum = f;
     group_sync();
@@ -49,9 +50,9 @@ SPR_INLINE void beam_blend_raster(beam_walk *w, const scene_view *scene, int mod
             if (!packet_is_touched(w->cache, (int)index, count)) continue;
             packet p = w->packets[index];
             if (w->beam.wants_surface) {
-                packet_blend_in_order(&p, w->cache, (int)index, count, true);
+                packet_blend_in_order(&p, w, scene, (int)index, count, true, mode);
             } else {
-                packet_blend_in_order(&p, w->cache, (int)index, count, false);
+                packet_blend_in_order(&p, w, scene, (int)index, count, false, mode);
             }
             packet_save(&w->packets[index], &p, w->beam.wants_surface);
             if (!group_any(packet_open(&p))) w->live ^= (bit_set)1 << index;

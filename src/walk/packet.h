@@ -18,6 +18,11 @@ SPR_INLINE void packet_save(packet *to, const packet *p, bool wants_surface) {
     to->surface_slot = p->surface_slot;
 }
 
+/* A packet's rays in the world. Hits count their t in lengths of these directions. */
+SPR_INLINE v3 packet_origins(const packet *p, const beam *b, int mode) {
+    return mode & MODE_SHIFTED ? v3_fma(p->shift, v_set(1), v3_set(b->eye)) : v3_set(b->eye);
+}
+
 SPR_INLINE v3 packet_directions(const packet *p, const beam *b) {
     return v3_fma(v3_set(b->u), p->u, v3_fma(v3_set(b->v), p->v, v3_set(b->w)));
 }
@@ -27,8 +32,18 @@ typedef struct {
     vfloat t, alpha;
 } packet_hits;
 
-SPR_INLINE packet_hits packet_test(const packet *p, const record *r, bool rough, int mode) {
-    const peak at = footprint_peak(&r->footprint, p->u, p->v, rough);
+SPR_INLINE peak packet_peak(const packet *p, const beam *b, const scene_view *scene,
+                            const record *r, bool rough, int mode) {
+    if (!(mode & MODE_SHIFTED)) return footprint_peak(&r->footprint, p->u, p->v, rough);
+    const v3x3 to_local = v3x3_set(&scene_instance(scene, r->instance, mode)->to_local);
+    const splats s = record_splat(r);
+    return splats_peak(&s, v3x3_apply(&to_local, p->shift),
+                       v3x3_apply(&to_local, packet_directions(p, b)));
+}
+
+SPR_INLINE packet_hits packet_test(const packet *p, const beam *b, const scene_view *scene,
+                                   const record *r, bool rough, int mode) {
+    const peak at = packet_peak(p, b, scene, r, rough, mode);
     const vmask hit = v_less(at.q, r->limit) & v_greater(at.t, v_set(0));
     packet_hits h = {hit, at.t, falloff_alpha(at.q, r->log2_opacity, r->quartic)};
     /* Rounding must not move a hit out of the rounds that its candidate takes part in. */
@@ -57,18 +72,19 @@ SPR_INLINE void packet_blend(packet *p, packet_hits h, v3 colour, vint instance,
 }
 
 /* The raster look: the records' order is every ray's order. */
-SPR_INLINE void packet_blend_in_order(packet *p, const beam_cache *cache, int packet_index,
-                                      int count, bool wants_surface) {
+SPR_INLINE void packet_blend_in_order(packet *p, const beam_walk *w, const scene_view *scene,
+                                      int packet_index, int count, bool wants_surface, int mode) {
+    const beam_cache *cache = w->cache;
     record_cursor cursor = records_touching(cache, packet_index, count);
     for (int row; records_next(&cursor, &row) && group_any(packet_open(p));) {
         const record r = record_load(cache, row);
-        const packet_hits h = packet_test(p, &r, true, MODE_RASTER);
+        const packet_hits h = packet_test(p, &w->beam, scene, &r, true, mode);
         packet_blend(p, h, v3_set(r.colour), vi_set(r.instance), vi_set(r.slot), false);
         if (wants_surface) {
             const vmask crossed = v_at_most(p->transmittance, v_set(SURFACE_TRANSMITTANCE)) &
                                   vi_less(p->surface_slot, vi_set(0));
             if (group_any(crossed))
-                packet_set_surface(p, crossed, packet_test(p, &r, false, MODE_RASTER).t,
+                packet_set_surface(p, crossed, packet_test(p, &w->beam, scene, &r, false, mode).t,
                                    vi_set(r.instance), vi_set(r.slot));
         }
     }

@@ -96,8 +96,9 @@ SPR_INLINE vint k_buffer_count_at_end(const k_pass *pass) {
     return count;
 }
 
-SPR_INLINE packet_hits k_pass_test(k_pass *pass, const packet *p, const record *r, int mode) {
-    packet_hits h = packet_test(p, r, false, mode);
+SPR_INLINE packet_hits k_pass_test(k_pass *pass, const packet *p, const beam *b,
+                                   const scene_view *scene, const record *r, int mode) {
+    packet_hits h = packet_test(p, b, scene, r, false, mode);
     h.hit &= v_at_most(pass->from, h.t) & v_less(h.t, pass->to) & packet_open(p);
     return h;
 }
@@ -119,7 +120,7 @@ SPR_INLINE void k_pass_run(k_pass *pass, packet *p, beam_walk *w, const scene_vi
         bool stopped = false;
         for (int row; !stopped && records_next(&cursor, &row);) {
             r = record_load(w->cache, row);
-            h = k_pass_test(pass, p, &r, mode);
+            h = k_pass_test(pass, p, &w->beam, scene, &r, mode);
             if (SPR_UNLIKELY(repeating)) {
                 const vmask repeated =
                     h.hit & vi_less(vi_set(0), pass->repeats) & v_at_most(h.t, pass->from);

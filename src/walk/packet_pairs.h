@@ -20,14 +20,14 @@ typedef struct {
 
 /* False if there are too many. */
 SPR_INLINE bool pairs_collect(pair_rows *rows, const packet *p, const beam_walk *w,
-                              int packet_index) {
+                              const scene_view *scene, int packet_index, int mode) {
     const vfloat near = v_set(bits_float(w->near));
     const vfloat far = v_select(packet_open(p), v_set(bits_float(w->far)), v_set(0));
     int count = 0;
     record_cursor cursor = records_touching(w->cache, packet_index, w->round.count);
     for (int row; records_next(&cursor, &row);) {
         const record r = record_load(w->cache, row);
-        const packet_hits h = packet_test(p, &r, false, 0);
+        const packet_hits h = packet_test(p, &w->beam, scene, &r, false, mode);
         const vmask hit = h.hit & v_at_most(near, h.t) & v_less(h.t, far);
         rows->key[count] = v_bits(h.t);
         rows->clear[count] = v_select(hit, 1 - h.alpha, v_set(1));
@@ -136,7 +136,7 @@ SPR_INLINE int pairs_best_round(const pair_round *round, int candidates) {
 SPR_INLINE bool packet_blend_by_pairs(packet *p, const beam_walk *w, const scene_view *scene,
                                       int packet_index, pair_round *round, int mode) {
     pair_rows rows;
-    if (!pairs_collect(&rows, p, w, packet_index)) return false;
+    if (!pairs_collect(&rows, p, w, scene, packet_index, mode)) return false;
     if (rows.count == 0) return true;
     round->packets++;
     round->rows += rows.count;

@@ -64,7 +64,7 @@ def test_the_forms_of_options_are_equivalent():
         ("--k 65", "from 1 to 64"),
         ("--threads 2.5", "whole number"),
         ("--look rays", "raster|ray"),
-        ("--camera fisheye", "only lens"),
+        ("--camera wide", "pinhole|fisheye|equirect|ortho"),
         ("--aov depth,", "--aov needs a list"),
         ("--background 255,255,255", "from 0 to 1"),
         ("--device cpu:1", "auto|cpu|cuda"),

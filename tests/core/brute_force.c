@@ -1,10 +1,13 @@
 #include "brute_force.h"
 
+#include "exact_lens.h"
+
 typedef struct {
     double x, y, z;
 } point;
 
 static point point_of(const float *v) { return (point){v[0], v[1], v[2]}; }
+static point point_from(const double *v) { return (point){v[0], v[1], v[2]}; }
 static point minus(point a, point b) { return (point){a.x - b.x, a.y - b.y, a.z - b.z}; }
 static point times(point a, double s) { return (point){a.x * s, a.y * s, a.z * s}; }
 static double dot(point a, point b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
@@ -29,7 +32,7 @@ static point turn_by(const spr_transform *t, point v) {
 typedef struct {
     const splat *splat;
     const cloud *cloud;
-    point centre, to_instance[3], to_unit[3];
+    point centre, sight, to_instance[3], to_unit[3];
     double opacity, reach, depth;
     int instance, index;
 } prepared;
@@ -58,11 +61,11 @@ static void prepare(prepared *p, const spr_transform *t, const spr_camera *raste
     double filter = 0;
     point sight = {0, 0, 1};
     if (raster) {
-        sight = minus(p->centre, column(&raster->to_world, 3));
-        p->depth = dot(sight, column(&raster->to_world, 2));
-        const double distance = sqrt(dot(sight, sight)), cosine = fabs(p->depth) / distance;
-        filter = 0.3 * distance * distance * pow(cosine, 3) / raster->fx / raster->fy /
-                 pow(fabs(determinant), 2.0 / 3);
+        const exact_sight seen =
+            exact_lens_sight(raster, (double[]){p->centre.x, p->centre.y, p->centre.z});
+        p->sight = sight = point_from(seen.direction);
+        p->depth = seen.key;
+        filter = 0.3 * seen.pixel_area / pow(fabs(determinant), 2.0 / 3);
         sight = apply(p->to_instance, sight);
     }
 
@@ -160,8 +163,7 @@ static spr_hit follow(const prepared *all, size_t count, found *hits, point orig
     spr_hit result = {.t = INFINITY, .instance = -1, .primitive = -1};
     double colour[3] = {0}, clear = 1;
     for (const found *h = hits; h < hits + hit_count && clear > 0.001; h++) {
-        add_colour(colour, h->of, raster ? minus(h->of->centre, origin) : direction,
-                   clear * h->alpha);
+        add_colour(colour, h->of, raster ? h->of->sight : direction, clear * h->alpha);
         if (clear > 0.5 && clear * (1 - h->alpha) <= 0.5)
             result =
                 (spr_hit){.t = (float)h->t, .instance = h->of->instance, .primitive = h->of->index};
@@ -193,11 +195,10 @@ spr_hit *brute_force_frame(const world *w, const spr_camera *camera, spr_look lo
     spr_hit *hits = calloc((size_t)camera->width * (size_t)camera->height, sizeof *hits);
     for (int y = 0; y < camera->height; y++) {
         for (int x = 0; x < camera->width; x++) {
-            const point seen = {(x + 0.5 - camera->cx) / camera->fx,
-                                (y + 0.5 - camera->cy) / camera->fy, 1};
+            const exact_ray r = exact_lens_ray(camera, x + 0.5, y + 0.5);
             hits[y * camera->width + x] =
-                follow(all, splats, scratch, column(&camera->to_world, 3),
-                       unit(turn_by(&camera->to_world, seen)), 0, INFINITY, raster);
+                follow(all, r.exists ? splats : 0, scratch, point_from(r.origin),
+                       point_from(r.direction), 0, INFINITY, raster);
         }
     }
     free(scratch);
