@@ -33,7 +33,6 @@ endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${c_options}>")
 
 add_subdirectory(src)
-include(src/building.cmake)
 if(SPLATRAY_IO)
     find_package(PkgConfig REQUIRED)
     add_subdirectory(src/io)

@@ -18,9 +18,11 @@ endfunction()
 
 splatray_core_part(splatray_core
     base/host.c base/pool.c base/status.c
-    accel/binary_tree.c accel/collapse.c accel/crowds.c accel/placement.c accel/splat_block.c
-    accel/splat_items.c accel/split.c
-    device/device.c
+    accel/block_plan.c accel/crowds.c
+    device/blocks.c device/clustering.c device/device.c device/instance_tree.c device/scratch.c
+    cpu/builders.c cpu/radix_sort.c
+    scene/build_batch.c scene/build_task.c scene/builds.c scene/heap.c scene/queue.c scene/source.c
+    scene/transfer.c
     cpu/backend.c cpu/ray_order.c cpu/seats.c
     scene/batch.c scene/binding.c scene/instances.c scene/intersect.c scene/lens_profile.c
     scene/material_store.c
@@ -36,7 +38,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
         -mbmi -mbmi2 -mpopcnt -mprefer-vector-width=512)
 endif()
 foreach(isa ${isas})
-    splatray_core_part(splatray_${isa} cpu/batches.c cpu/surface_batches.c cpu/frames.c)
+    splatray_core_part(splatray_${isa} cpu/building.c cpu/top_down.c
+        cpu/batches.c cpu/surface_batches.c cpu/frames.c)
     target_compile_options(splatray_${isa} PRIVATE ${${isa}_options})
 endforeach()
 
@@ -54,7 +57,7 @@ if(SPLATRAY_CUDA AND CMAKE_CUDA_COMPILER)
     set(CMAKE_CUDA_RUNTIME_LIBRARY None)
     enable_language(CUDA)
     find_package(CUDAToolkit REQUIRED)
-    splatray_core_part(splatray_cuda
+    splatray_core_part(splatray_cuda cuda/building.cu
         cuda/backend.cu cuda/batches.cu cuda/frames.cu cuda/gpu.cu cuda/ray_order.cu
         cuda/surfaces.cu)
     set_target_properties(splatray_cuda PROPERTIES CUDA_STANDARD 17 CUDA_VISIBILITY_PRESET hidden)

@@ -57,12 +57,18 @@ static inline spr_transform spr_transform_identity(void) {
 
 typedef struct spr_geometry spr_geometry;
 
+typedef enum spr_build_quality {
+    SPR_AUTO_QUALITY, /* fast for arrays in a GPU's memory, and otherwise high */
+    SPR_FAST_BUILD,   /* on the device, for what changes often */
+    SPR_HIGH_QUALITY, /* on the host's threads, for the quickest rays */
+} spr_build_quality;
+
 typedef enum spr_kernel {
     SPR_KERNEL_GAUSSIAN = 2, /* exp(-q / 2), which nearly every capture is trained with */
     SPR_KERNEL_QUARTIC = 4,  /* exp(-q^2 / 18), for captures trained by 3DGRT */
 } spr_kernel;
 
-/* A set of splats, in host memory that is not needed after the call. A splat with a NaN, an
+/* A set of splats, whose arrays are not needed after the build. A splat with a NaN, an
  * infinity or an all-zero rotation keeps its index, is never hit, and counts as invalid. */
 typedef struct spr_splats_def {
     size_t size;
@@ -77,6 +83,8 @@ typedef struct spr_splats_def {
     spr_kernel kernel;
     bool antialiased; /* trained with the pixel filter's loss of opacity made up for */
     spr_progress progress;
+    spr_memory memory; /* of the arrays */
+    spr_build_quality quality;
 } spr_splats_def;
 
 static inline spr_splats_def spr_splats_def_default(void) {
@@ -132,6 +140,8 @@ typedef struct spr_surfaces_def {
      * rejects the hits of other kinds; -1 for none. */
     int function;
     spr_progress progress;
+    spr_memory memory; /* of the parts' vertices, radii, indices and data */
+    spr_build_quality quality;
 } spr_surfaces_def;
 
 static inline spr_surfaces_def spr_surfaces_def_default(void) {
@@ -160,16 +170,18 @@ typedef struct spr_geometry_info {
     spr_bytes bytes;
     size_t triangles;
     size_t other_primitives; /* spheres, curves or boxes */
+    float tree_cost; /* the area of all boxes over that of the root: about how many a ray enters */
+    size_t refits;   /* since the tree was last built */
 } spr_geometry_info;
 
-/* Builds the set's tree, on all the device's threads. */
+/* These build one geometry, on all the device's threads. <splatray/build.h> has the rest. */
 SPR_API spr_status spr_geometry_create_splats(spr_device *device, const spr_splats_def *def,
                                               spr_geometry **geometry, spr_error *error);
 SPR_API spr_status spr_geometry_create_surfaces(spr_device *device, const spr_surfaces_def *def,
                                                 spr_geometry **geometry, spr_error *error);
 /* A scene keeps the geometries that it uses alive. */
 SPR_API void spr_geometry_release(spr_geometry *geometry);
-/* Valid as long as the geometry. */
+/* Waits for its queued work. Valid as long as the geometry. */
 SPR_API const spr_geometry_info *spr_geometry_get_info(const spr_geometry *geometry);
 
 #ifdef __cplusplus

@@ -10,6 +10,7 @@
 #define SPLATRAY_SPLATRAY_H
 
 #include <splatray/base.h>
+#include <splatray/build.h>
 #include <splatray/camera.h>
 #include <splatray/device.h>
 #include <splatray/geometry.h>

@@ -15,8 +15,8 @@ typedef struct {
     int members;
 } crowd;
 
-static crowd crowd_of(const spr_splats_def *def, const build_item *item) {
-    const size_t index = (size_t)build_item_id(item);
+static crowd crowd_of(const spr_splats_def *def, const tree_item *item) {
+    const size_t index = (size_t)item->id;
     crowd c = {.numbers[10] = *array_at(def->opacities, index)};
     memcpy(c.numbers, array_at(def->centres, index), 3 * sizeof(float));
     memcpy(c.numbers + 3, array_at(def->scales, index), 3 * sizeof(float));
@@ -31,7 +31,7 @@ static int by_numbers(const void *first, const void *second) {
     return (a[i] > b[i]) - (a[i] < b[i]);
 }
 
-int crowds_thin(const spr_splats_def *def, build_item *items, int count) {
+int crowds_thin(const spr_splats_def *def, tree_item *items, int count) {
     if (count <= 2 * MOST_SEEN) return count;
     crowd crowds[SAMPLES];
     /* Steps of the golden ratio fall in with no period that a file might have. */

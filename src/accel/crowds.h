@@ -4,10 +4,10 @@
 #ifndef SPR_ACCEL_CROWDS_H
 #define SPR_ACCEL_CROWDS_H
 
-#include "accel/binary_tree.h"
+#include "accel/tree.h"
 
 /* Removes such copies from `items`, which are in the order of their indices, and returns how many
  * items are left. It finds the crowds that are a noticeable share of the set. */
-int crowds_thin(const spr_splats_def *def, build_item *items, int count);
+int crowds_thin(const spr_splats_def *def, tree_item *items, int count);
 
 #endif

@@ -9,19 +9,21 @@
 #include <splatray/detail/layout.h>
 
 typedef enum {
-    /* For each primitive. */
-    STEP_CHECK_INDICES,
-    STEP_SURVEY_SURFACES,
-    STEP_SURVEY_SPLATS,
+    STEP_SURVEY_SURFACES, /* a turn for each primitive */
+    STEP_SURVEY_SPLATS,   /* for each splat, rounded up to whole leaves */
     STEP_SURVEY_BOXES,
-    /* For each leaf. */
-    STEP_PACK_SURFACES,
-    /* For each node. */
-    STEP_COLLAPSE,
+    STEP_MAKE_KEYS,
+    STEP_SEED_CLUSTERS, /* for each cluster */
+    STEP_CHOOSE_PARTNERS,
+    STEP_MERGE_CLUSTERS,
+    STEP_COLLAPSE, /* for each node */
     STEP_LINK,
     STEP_FIT,
-    /* For each moved box. */
-    STEP_MARK_PATHS,
+    STEP_PACK_SURFACES, /* for each leaf */
+    STEP_PACK_SPLATS,   /* for each place in a leaf */
+    STEP_NOTE_HELD,
+    STEP_PACK_OFFSETS, /* for each part */
+    STEP_MARK_PATHS,   /* for each moved box */
     STEP_FIT_PATHS,
     STEP_COUNT
 } build_step;
@@ -46,6 +48,10 @@ SPR_SHARED_INLINE int part_holding(const source_part *parts, int count, int32_t 
     return first;
 }
 
+SPR_SHARED_INLINE size_t material_offset_bytes(spr_attributes attributes) {
+    return !attributes.material_offsets ? 0 : attributes.flags & SPR_WIDE_OFFSETS ? 4 : 2;
+}
+
 typedef enum { SOURCE_SURFACES, SOURCE_SPLATS, SOURCE_BOXES } source_kind;
 
 /* What a structure is built from. It has been checked, but for the values of its indices. */
@@ -55,6 +61,7 @@ typedef struct {
     int32_t width; /* of nodes */
     spr_splats_def splats;
     const source_part *parts;
+    const source_part *host_parts; /* the same, where the host can read them */
     int32_t part_count;
     spr_attributes attributes; /* `material_offsets` is 1 if any is not zero */
     const spr_box *boxes;
@@ -62,7 +69,8 @@ typedef struct {
 
 /* What a step finds. Every field joins in any order to the same bits. */
 typedef struct {
-    aabb centres;
+    aabb centres;            /* of the items */
+    aabb splat_centres;      /* of the valid splats, even those too faint to be items */
     float smallest, largest; /* of the items' sizes */
     float reach;             /* the most standard deviations at which a splat counts */
     int32_t live, invalid;
@@ -70,18 +78,16 @@ typedef struct {
 } build_tally;
 
 SPR_SHARED_INLINE build_tally tally_empty(void) {
-    const build_tally tally = {aabb_empty(), INFINITY, 0, 0, 0, 0, INT32_MAX};
+    const build_tally tally = {aabb_empty(), aabb_empty(), INFINITY, 0, 0, 0, 0, INT32_MAX};
     return tally;
 }
 
 SPR_SHARED_INLINE build_tally tally_join(build_tally a, build_tally b) {
-    const build_tally tally = {aabb_join(a.centres, b.centres),
-                               lesser(a.smallest, b.smallest),
-                               greater(a.largest, b.largest),
-                               greater(a.reach, b.reach),
-                               a.live + b.live,
-                               a.invalid + b.invalid,
-                               min_int(a.first_fault, b.first_fault)};
+    const build_tally tally = {
+        aabb_join(a.centres, b.centres), aabb_join(a.splat_centres, b.splat_centres),
+        lesser(a.smallest, b.smallest),  greater(a.largest, b.largest),
+        greater(a.reach, b.reach),       a.live + b.live,
+        a.invalid + b.invalid,           min_int(a.first_fault, b.first_fault)};
     return tally;
 }
 
@@ -104,17 +110,57 @@ typedef struct {
     int32_t binary_node, first_leaf;
 } wide_seed;
 
+enum { SORT_KEY_BITS = 58 };
+
+/* Pairs are sorted from the first arrays into the second. Equal keys keep their order. */
+typedef struct {
+    uint64_t *keys[2];
+    int32_t *ids[2];
+    void *scratch;
+} sort_job;
+
+/* A cube around the items' centres. */
+typedef struct {
+    vec3 low;
+    float inverse_side;
+    float size; /* as an item's */
+} curve_grid;
+
+typedef struct {
+    alignas(16) aabb box;
+    int32_t seed;    /* the first that it grew from; NO_ITEM once it is merged into another */
+    int32_t members; /* while it is one leaf; 0 after that */
+} cluster;
+
+typedef struct {
+    curve_grid grid;
+    sort_job sort;
+    int32_t seed_size; /* items that a cluster starts with */
+    int32_t radius;    /* of the search for a partner; with 0, neighbours pair up blindly */
+    int32_t count;
+    cluster *clusters, *survivors;
+    int32_t *partners;
+    subtree *subtrees; /* by seed */
+} cluster_job;
+
 typedef struct {
     build_source source;
+
+    /* A survey makes items for all primitives. With no items, it counts the primitives that are
+     * not `held` by the leaves, if that is given. It always checks indices. */
     tree_item *items;
-    item_tree tree;
+    uint8_t *held;
+
+    cluster_job clustering;
+    item_tree tree; /* no order in a refit, where the leaves name their primitives */
     int32_t root;
 
     char *block;
     block_plan plan;
     wide_seed *seeds;
-    int32_t *leaf_starts; /* in the order; NULL in a refit, where leaves name their primitives */
+    int32_t *leaf_starts; /* in the order */
     upkeep upkeep;
+    bool positions_only;
 
     const uint32_t *moved;
     const spr_box *moved_boxes;

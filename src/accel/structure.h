@@ -18,6 +18,9 @@ typedef struct {
     block_plan plan;
     int stack_depth; /* entries that a depth-first walk can need */
     spr_box extent;
+    spr_box splat_centres;
+    int32_t invalid_splats;
+    float reach;                 /* the most standard deviations at which a splat counts */
     float cost, cost_when_built; /* the area of all its boxes, over that of the root */
 } structure;
 

@@ -71,6 +71,15 @@ SPR_SHARED_INLINE void subtree_of_leaf(subtree *leaf, int32_t place_in_order) {
     leaf->stack_depth[0] = 1;
 }
 
+SPR_SHARED_INLINE void subtree_copy(subtree *to, const subtree *from) {
+    to->root = from->root, to->leaves = from->leaves, to->places = from->places;
+    for (int i = 0; i < from->places; i++) {
+        to->area[i] = from->area[i];
+        to->wide_nodes[i] = from->wide_nodes[i];
+        to->stack_depth[i] = from->stack_depth[i];
+    }
+}
+
 /* Writes node `index`. `joined` is neither of the other two. */
 SPR_SHARED_INLINE void subtree_join(subtree *joined, const subtree *first, const subtree *second,
                                     const item_tree *tree, int32_t index, float area) {

@@ -1,7 +1,7 @@
 #include "cpu/building.h"
 
 #include "accel/steps/steps.h"
-#include "kernel/lanes.h"
+#include "cpu/radix_sort.h"
 
 enum { MAX_CHUNKS = 256, MIN_CHUNK = 2048, CHUNK_MULTIPLE = 1024 };
 
@@ -44,9 +44,34 @@ static spr_status fill(const workshop *shop, void *memory, int byte, size_t byte
     return SPR_OK;
 }
 
+static size_t sort_bytes(size_t count) {
+    (void)count;
+    return 0;
+}
+
+static spr_status sort(const workshop *shop, const sort_job *job, int32_t count) {
+    radix_sort(&shop->host->pool, job, count);
+    return SPR_OK;
+}
+
+static spr_status keep_survivors(const workshop *shop, cluster_job *job) {
+    (void)shop;
+    int32_t kept = 0;
+    for (int32_t i = 0; i < job->count; i++) {
+        job->survivors[kept] = job->clusters[i];
+        kept += job->clusters[i].seed != NO_ITEM;
+    }
+    job->count = kept;
+    return SPR_OK;
+}
+
 const spr_builder FOR_THIS_ISA(spr_cpu_builder) = {
+    .radius = 3,
     .run = run,
     .fill = fill,
+    .sort_bytes = sort_bytes,
+    .sort = sort,
+    .keep_survivors = keep_survivors,
     .top_down_bytes = FOR_THIS_ISA(cpu_top_down_bytes),
     .top_down = FOR_THIS_ISA(cpu_top_down),
 };

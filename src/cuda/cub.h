@@ -7,5 +7,6 @@
 #define _GLIBCXX_IOSTREAM 1
 
 #include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_select.cuh>
 
 #endif

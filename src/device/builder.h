@@ -34,10 +34,24 @@ typedef struct {
 
 /* Operations run in the order of their calls, and have finished when one gives a result. */
 struct spr_builder {
+    /* How the device clusters best: see cluster_job. A seed size of 0 is a whole leaf. */
+    int seed_size, radius;
+
     /* `tally` may be NULL. */
     spr_status (*run)(const workshop *shop, build_step step, const build_job *job, int32_t turns,
                       build_tally *tally);
     spr_status (*fill)(const workshop *shop, void *memory, int byte, size_t bytes);
+    /* The scratch memory that serves both of the next two. */
+    size_t (*sort_bytes)(size_t count);
+    spr_status (*sort)(const workshop *shop, const sort_job *job, int32_t count);
+    /* Copies the clusters that have not been merged away to the survivors, and updates the count.
+     */
+    spr_status (*keep_survivors)(const workshop *shop, cluster_job *job);
+
+    /* Only on a GPU. A fork is a state whose work overlaps with that of the others. */
+    spr_status (*fork)(const workshop *shop, void **forked);
+    void (*close_fork)(const workshop *forked);
+    spr_status (*finish)(const workshop *shop);
 
     /* Only on the CPU. The tree is the same on any number of threads. */
     size_t (*top_down_bytes)(size_t count);
@@ -46,6 +60,7 @@ struct spr_builder {
 
 /* For the instruction set that the CPU device names in its info. */
 const spr_builder *spr_cpu_builder(const char *isa);
+extern const spr_builder spr_cuda_builder;
 
 #ifdef __cplusplus
 }

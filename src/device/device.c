@@ -24,15 +24,17 @@ static spr_status open_backend(spr_device *device, const spr_device_def *def, sp
     return spr_fail(error, reason.status, "%s", reason.message);
 }
 
-static spr_status open_host_builder(spr_device *device, const spr_device_def *def,
-                                    spr_error *error) {
+static spr_status open_builders(spr_device *device, const spr_device_def *def, spr_error *error) {
     device->cpu_state = device->state;
     spr_device_info cpu = device->info;
     spr_status status = SPR_OK;
     if (device->backend != &spr_cpu_backend)
         status = spr_cpu_backend.open(&device->host, def, &device->cpu_state, &cpu, error);
     if (status != SPR_OK) device->backend->close(device->state);
-    device->cpu_builder = spr_cpu_builder(cpu.name);
+    device->builder = device->cpu_builder = spr_cpu_builder(cpu.name);
+#ifdef SPR_HAS_CUDA
+    if (device->backend == &spr_cuda_backend) device->builder = &spr_cuda_builder;
+#endif
     return status;
 }
 
@@ -52,6 +54,8 @@ static spr_status check_def(const spr_device_def *def, spr_error *error) {
 static void destroy_host_part(spr_device *device) {
     const spr_allocator allocator = device->host.allocator;
     spr_pool_stop(&device->host.pool);
+    pthread_cond_destroy(&device->work_changed);
+    pthread_mutex_destroy(&device->lock);
     allocator.release(allocator.user, device);
 }
 
@@ -67,10 +71,13 @@ spr_status spr_device_create(const spr_device_def *def, spr_device **device, spr
     if (!made) return spr_out_of_memory(error, "a device");
     atomic_init(&made->references, 1);
     atomic_init(&made->geometry_epoch, 0);
+    memset(made->scratch, 0, sizeof made->scratch);
+    pthread_mutex_init(&made->lock, NULL);
+    pthread_cond_init(&made->work_changed, NULL);
     made->host.allocator = own.allocator;
     spr_pool_start(&made->host.pool, own.threads);
     spr_status status = open_backend(made, &own, error);
-    if (status == SPR_OK) status = open_host_builder(made, &own, error);
+    if (status == SPR_OK) status = open_builders(made, &own, error);
     if (status == SPR_OK) {
         *device = made;
     } else {
@@ -83,6 +90,7 @@ void spr_device_retain(spr_device *device) { atomic_fetch_add(&device->reference
 
 void spr_device_release(spr_device *device) {
     if (!device || atomic_fetch_sub(&device->references, 1) > 1) return;
+    scratch_free_all(device);
     if (device->cpu_state != device->state) spr_cpu_backend.close(device->cpu_state);
     device->backend->close(device->state);
     destroy_host_part(device);
@@ -108,25 +116,4 @@ spr_status spr_device_copy(spr_device *device, void *to, const void *from, size_
     SPR_REQUIRE(to, error);
     SPR_REQUIRE(from, error);
     return device->backend->copy(device->state, to, from, bytes, error);
-}
-
-spr_status spr_device_move_in(spr_device *device, void *host_memory, size_t bytes,
-                              void (*place)(void *user, void *host_memory, const void *address),
-                              void *user, void **address, spr_error *error) {
-    if (device->backend->shares_host_memory) {
-        place(user, host_memory, host_memory);
-        *address = host_memory;
-        return SPR_OK;
-    }
-    spr_status status = spr_device_allocate(device, bytes, address, error);
-    if (status == SPR_OK) {
-        place(user, host_memory, *address);
-        status = spr_device_copy(device, *address, host_memory, bytes, error);
-    }
-    if (status != SPR_OK) {
-        spr_device_free(device, *address);
-        *address = NULL;
-    }
-    spr_host_free(&device->host, host_memory);
-    return status;
 }

@@ -1,54 +1,73 @@
 #include "device/instance_tree.h"
 
-#include "device/structure.h"
-
-static void leave_in_place(void *user, void *block, const void *address) {
-    (void)user, (void)block, (void)address;
-}
+#include "device/blocks.h"
 
 spr_status spr_instance_tree_build(spr_device *device, int width, const spr_box *boxes,
                                    size_t count, spr_memory boxes_memory, spr_instance_tree *tree,
                                    spr_error *error) {
-    workshop shop = workshop_on_host(device, error);
-    spr_box *copy = NULL;
-    if (boxes_memory == SPR_DEVICE_MEMORY && !device->backend->shares_host_memory) {
-        copy = workshop_allocate(&shop, count * sizeof *copy);
-        if (copy) shop.status = spr_device_copy(device, copy, boxes, count * sizeof *copy, error);
-        boxes = copy;
-    }
+    const bool is_gpu = !device->backend->shares_host_memory;
+    const bool on_gpu = is_gpu && boxes_memory == SPR_DEVICE_MEMORY;
+    const spr_memory where = on_gpu ? SPR_DEVICE_MEMORY : SPR_HOST_MEMORY;
+    workshop shop = on_gpu ? workshop_on_device(device, error) : workshop_on_host(device, error);
     const build_source source = {
         .kind = SOURCE_BOXES, .count = (int32_t)count, .width = width, .boxes = boxes};
-    void *scratch = workshop_allocate(&shop, structure_scratch_bytes(&shop, &source));
-    structure_draft draft = {0};
-    if (scratch) structure_plan(&shop, &source, scratch, (spr_progress){0}, &draft);
-    const size_t bytes = draft.built.plan.units * SPR_BLOCK_UNIT;
+    scratch_buffer scratch = {0};
+    SPR_TRY(
+        scratch_reserve(device, where, block_draft_bytes(&shop, &source, on_gpu), &scratch, error));
+    block_draft draft;
+    block_draft_make(&shop, &source, (draft_options){.fast = on_gpu}, scratch.memory, &draft);
+    const size_t bytes = block_bytes(&draft.built.plan);
     void *block = workshop_allocate(&shop, bytes);
-    structure_write(&shop, &draft, block);
-    workshop_free(&shop, scratch);
-    workshop_free(&shop, copy);
-    SPR_TRY(shop.status);
-    SPR_TRY(spr_device_move_in(device, block, bytes, leave_in_place, NULL, &block, error));
+    block_write(&shop, &draft, block, block);
+    scratch_return(device, where, scratch);
+
+    if (is_gpu && !on_gpu && shop.status == SPR_OK) {
+        const workshop host = shop;
+        void *built = block;
+        shop = workshop_on_device(device, error);
+        block = workshop_allocate(&shop, bytes);
+        workshop_copy(&shop, block, built, bytes);
+        workshop_free(&host, built);
+    }
+    if (shop.status != SPR_OK) {
+        workshop_free(&shop, block);
+        return shop.status;
+    }
     *tree = (spr_instance_tree){
         block, bytes, draft.built.stack_depth, draft.built.extent, width, count, draft.built};
     return SPR_OK;
 }
 
+static void send_moves(workshop *shop, build_job *job, size_t count, spr_arena *arena) {
+    uint32_t *indices = spr_arena_take(arena, count, sizeof *indices);
+    spr_box *boxes = spr_arena_take(arena, count, sizeof *boxes);
+    if (!arena->base) return;
+    workshop_copy(shop, indices, job->moved, count * sizeof *indices);
+    workshop_copy(shop, boxes, job->moved_boxes, count * sizeof *boxes);
+    job->moved = indices, job->moved_boxes = boxes;
+}
+
 spr_status spr_instance_tree_move(spr_device *device, spr_instance_tree *tree,
                                   const uint32_t *indices, const spr_box *their_boxes, size_t count,
                                   bool *decayed, spr_error *error) {
-    *decayed = !device->backend->shares_host_memory;
-    if (*decayed) return SPR_OK;
-    workshop shop = workshop_on_host(device, error);
-    const build_job job = {
-        .source = {.kind = SOURCE_BOXES, .width = tree->width},
-        .block = tree->memory,
-        .plan = tree->built.plan,
-        .upkeep = structure_upkeep_of_boxes(tree->memory, &tree->built.plan, (int32_t)tree->count),
-        .moved = indices,
-        .moved_boxes = their_boxes};
+    workshop shop = workshop_on_device(device, error);
+    build_job job = {.source = {.kind = SOURCE_BOXES, .width = tree->width},
+                     .block = tree->memory,
+                     .plan = tree->built.plan,
+                     .upkeep = upkeep_of_boxes(tree->memory, &tree->built.plan, tree->count),
+                     .moved = indices,
+                     .moved_boxes = their_boxes};
+    scratch_buffer scratch = {0};
+    if (!workshop_is_host(&shop)) {
+        spr_arena needed = {0};
+        send_moves(&shop, &job, count, &needed);
+        SPR_TRY(scratch_reserve(device, SPR_DEVICE_MEMORY, needed.used, &scratch, error));
+        send_moves(&shop, &job, count, &(spr_arena){.base = scratch.memory});
+    }
     const build_tally marked = workshop_tally(&shop, STEP_MARK_PATHS, &job, (int32_t)count);
     workshop_run(&shop, STEP_FIT_PATHS, &job, (int32_t)count);
-    structure_measure(&shop, &job.upkeep, &tree->built);
+    block_measure(&shop, &job.upkeep, &tree->built);
+    scratch_return(device, SPR_DEVICE_MEMORY, scratch);
     tree->bounds = tree->built.extent;
     *decayed = marked.invalid > 0 || structure_has_decayed(&tree->built);
     return shop.status;

@@ -6,12 +6,13 @@
 #include "device/device.h"
 
 static inline workshop workshop_on_host(spr_device *device, spr_error *error) {
-    return (workshop){&device->host,
-                      &spr_cpu_backend,
-                      device->cpu_state,
-                      device->cpu_builder,
-                      SPR_OK,
-                      error};
+    return (workshop){&device->host,       &spr_cpu_backend, device->cpu_state,
+                      device->cpu_builder, SPR_OK,           error};
+}
+
+static inline workshop workshop_on_device(spr_device *device, spr_error *error) {
+    return (workshop){&device->host,   device->backend, device->state,
+                      device->builder, SPR_OK,          error};
 }
 
 static inline bool workshop_is_host(const workshop *shop) {
@@ -39,6 +40,16 @@ static inline void workshop_fill(workshop *shop, void *memory, int byte, size_t 
 static inline void workshop_copy(workshop *shop, void *to, const void *from, size_t bytes) {
     if (shop->status == SPR_OK && bytes > 0)
         shop->status = shop->backend->copy(shop->state, to, from, bytes, shop->error);
+}
+
+/* Waits for the operations so far. */
+static inline void workshop_finish(workshop *shop) {
+    if (shop->status == SPR_OK && shop->builder->finish) shop->status = shop->builder->finish(shop);
+}
+
+static inline void workshop_report(workshop *shop, spr_progress progress, double done) {
+    if (shop->status == SPR_OK && progress.report && !progress.report(progress.user, done))
+        shop->status = spr_fail(shop->error, SPR_CANCELLED, "the build was cancelled");
 }
 
 static inline void *workshop_allocate(workshop *shop, size_t bytes) {

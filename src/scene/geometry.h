@@ -2,6 +2,7 @@
 #ifndef SPR_SCENE_GEOMETRY_H
 #define SPR_SCENE_GEOMETRY_H
 
+#include "accel/structure.h"
 #include "device/device.h"
 
 #include <splatray/detail/layout.h>
@@ -20,7 +21,19 @@ struct spr_geometry {
 
     spr_block_header surfaces; /* for surfaces, a copy of the block's */
     uint32_t last_material_offset;
+    int32_t part_count;
+
+    structure built;
+    spr_heap *heap; /* NULL if the block is an allocation of its own */
+
+    /* Work on it runs in the order of its tickets. These change under the device's lock. */
+    _Atomic uint64_t tickets_issued, tickets_served;
+    _Atomic spr_status queued_failure; /* that no one has heard of yet */
+    bool claimed;                      /* by the batch that is taking its tickets */
 };
+
+/* It has no block yet. NULL if there is no memory. */
+spr_geometry *geometry_create_unbuilt(spr_device *device, bool is_splats);
 
 /* Returns once the geometry's queued work is done, with that work's status. */
 spr_status spr_geometry_await(spr_geometry *geometry, spr_error *error);

@@ -29,6 +29,50 @@ static spr_status check_stride(size_t *stride, size_t element, size_t count, con
     return SPR_OK;
 }
 
+spr_status spr_check_array(spr_array *array, size_t floats, const char *name, spr_error *error) {
+    if (!array->data) return spr_fail(error, SPR_BAD_ARGUMENT, "%s: the data is NULL", name);
+    SPR_TRY(check_stride(&array->stride, floats * sizeof(float), 1, name, error));
+    if (array->stride % sizeof(float) || (uintptr_t)array->data % sizeof(float))
+        return spr_fail(error, SPR_BAD_ARGUMENT,
+                        "%s: the data and stride must be multiples of 4 bytes", name);
+    return SPR_OK;
+}
+
+static spr_status check_choices(spr_memory memory, spr_build_quality quality, spr_error *error) {
+    if ((unsigned)memory > SPR_DEVICE_MEMORY)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "memory: %d is not a kind of memory", (int)memory);
+    if ((unsigned)quality > SPR_HIGH_QUALITY)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "quality: %d is not a quality", (int)quality);
+    return SPR_OK;
+}
+
+static spr_status check_splats(spr_splats_def *def, spr_error *error) {
+    if (def->count > SPR_MAX_SPLATS)
+        return spr_fail(error, SPR_OVER_LIMIT, "count: %zu splats are more than the limit of %d",
+                        def->count, SPR_MAX_SPLATS);
+    if (def->sh_degree < 0 || def->sh_degree > SPR_MAX_SH_DEGREE)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "sh_degree: %d is not from 0 to %d",
+                        def->sh_degree, SPR_MAX_SH_DEGREE);
+    if (def->kernel != SPR_KERNEL_GAUSSIAN && def->kernel != SPR_KERNEL_QUARTIC)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "kernel: %d is neither 2 nor 4", (int)def->kernel);
+    SPR_TRY(check_choices(def->memory, def->quality, error));
+    if (def->count == 0) return SPR_OK;
+
+    SPR_TRY(spr_check_array(&def->centres, 3, "centres", error));
+    SPR_TRY(spr_check_array(&def->scales, 3, "scales", error));
+    SPR_TRY(spr_check_array(&def->rotations, 4, "rotations", error));
+    SPR_TRY(spr_check_array(&def->opacities, 1, "opacities", error));
+    SPR_TRY(spr_check_array(&def->sh_dc, 3, "sh_dc", error));
+    const size_t rest = (size_t)(def->sh_degree + 1) * (size_t)(def->sh_degree + 1) - 1;
+    return rest ? spr_check_array(&def->sh_rest, 3 * rest, "sh_rest", error) : SPR_OK;
+}
+
+spr_status source_of_splats(const spr_splats_def *def, build_source *source, spr_error *error) {
+    *source = (build_source){
+        .kind = SOURCE_SPLATS, .count = (int32_t)def->count, .width = BLOCK_WIDTH, .splats = *def};
+    return check_splats(&source->splats, error);
+}
+
 static spr_status check_vertices(spr_vertices *vertices, spr_error *error) {
     if (!vertices->data) return spr_fail(error, SPR_BAD_ARGUMENT, "vertices: the data is NULL");
     if ((unsigned)vertices->format > SPR_UNORM10)
@@ -112,7 +156,10 @@ static spr_status check_surfaces(const spr_surfaces_def *def, spr_error *error) 
         return spr_fail(error, SPR_BAD_ARGUMENT, "textured: only triangles can be");
     if (def->part_count > 0 && !def->parts)
         return spr_fail(error, SPR_BAD_ARGUMENT, "parts: the data is NULL");
-    return SPR_OK;
+    if (def->part_count > SPR_MAX_PRIMITIVES)
+        return spr_fail(error, SPR_OVER_LIMIT, "part_count: %zu is more than the limit of %d",
+                        def->part_count, SPR_MAX_PRIMITIVES);
+    return check_choices(def->memory, def->quality, error);
 }
 
 spr_status source_of_surfaces(const spr_surfaces_def *def, source_part *parts, build_source *source,
@@ -123,10 +170,11 @@ spr_status source_of_surfaces(const spr_surfaces_def *def, source_part *parts, b
     size_t data_size = def->textured ? sizeof(spr_textured_triangle) : 0;
     for (size_t i = 0; i < def->part_count; i++) {
         const spr_part *given = &def->parts[i];
-        parts[i] = (source_part){.given = *given, .first_primitive = count};
+        source_part part = {.given = *given, .first_primitive = count};
         spr_error reason;
-        if (check_part(&parts[i], def, &reason) != SPR_OK)
+        if (check_part(&part, def, &reason) != SPR_OK)
             return spr_fail(error, reason.status, "parts[%zu].%s", i, reason.message);
+        if (parts) parts[i] = part;
         count += (int32_t)given->primitive_count;
         if (given->material_offset > last) last = given->material_offset;
         if (given->data.size > data_size) data_size = given->data.size;
@@ -136,6 +184,7 @@ spr_status source_of_surfaces(const spr_surfaces_def *def, source_part *parts, b
                              .count = count,
                              .width = SPR_NODE_WIDTH,
                              .parts = parts,
+                             .host_parts = parts,
                              .part_count = (int32_t)def->part_count,
                              .attributes = {.kind = def->kind,
                                             .flags = (def->textured ? SPR_TEXTURED : 0) |

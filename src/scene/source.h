@@ -5,7 +5,9 @@
 #include "accel/job.h"
 #include "base/host.h"
 
-/* `parts` has room for the def's, and the source points to it. The def has been read. */
+/* These defs have been through spr_read_def. */
+spr_status source_of_splats(const spr_splats_def *def, build_source *source, spr_error *error);
+/* `parts` has room for the def's, and the source points to it. It may be NULL. */
 spr_status source_of_surfaces(const spr_surfaces_def *def, source_part *parts, build_source *source,
                               uint32_t *last_material_offset, spr_error *error);
 

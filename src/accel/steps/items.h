@@ -4,6 +4,10 @@
 
 #include "accel/job.h"
 
+SPR_INLINE bool wants_survey(const build_job *job, int32_t id) {
+    return job->items || (job->held && !job->held[id]);
+}
+
 SPR_INLINE void note_item(const build_job *job, int32_t id, bool live, aabb box,
                           build_tally *tally) {
     const tree_item item = tree_item_of(box, live ? id : NO_ITEM);

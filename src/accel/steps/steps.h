@@ -2,18 +2,31 @@
 #ifndef SPR_ACCEL_STEPS_STEPS_H
 #define SPR_ACCEL_STEPS_STEPS_H
 
+#include "accel/steps/clusters.h"
 #include "accel/steps/collapse.h"
+#include "accel/steps/curve.h"
 #include "accel/steps/fit.h"
+#include "accel/steps/splats.h"
 #include "accel/steps/surfaces.h"
 
 #define FOR_EACH_TURN(turn) for (int32_t turn = begin; (turn) < end; (turn)++)
+#define FOR_EACH_RUN(start)                                                                        \
+    for (int32_t start = begin & -BLOCK_WIDTH; (start) < end; (start) += BLOCK_WIDTH)
+
+SPR_INLINE void note_held(const build_job *job, int32_t place) {
+    const int32_t id =
+        job->source.kind == SOURCE_SPLATS
+            ? splat_indices(job)[place]
+            : surface_leaf(job, place / SPR_LEAF_WIDTH)->primitive[place % SPR_LEAF_WIDTH];
+    if (id != NO_ITEM) job->held[id] = 1;
+}
 
 SPR_INLINE void run_surface_step(const build_job *job, build_step step, int kind, int32_t begin,
                                  int32_t end, build_tally *tally) {
     if (step == STEP_PACK_SURFACES) {
         FOR_EACH_TURN (leaf) pack_surfaces(job, kind, leaf);
     } else {
-        FOR_EACH_TURN (id) survey_surface(job, kind, id, step == STEP_CHECK_INDICES, tally);
+        FOR_EACH_TURN (id) survey_surface(job, kind, id, tally);
     }
 }
 
@@ -21,7 +34,6 @@ SPR_INLINE void run_surface_step(const build_job *job, build_step step, int kind
 SPR_INLINE void run_step(const build_job *job, build_step step, int32_t begin, int32_t end,
                          build_tally *tally) {
     switch (step) {
-    case STEP_CHECK_INDICES:
     case STEP_SURVEY_SURFACES:
     case STEP_PACK_SURFACES:
         if (job->source.attributes.kind == SPR_TRIANGLES) {
@@ -36,6 +48,31 @@ SPR_INLINE void run_step(const build_job *job, build_step step, int32_t begin, i
         break;
     case STEP_SURVEY_BOXES:
         FOR_EACH_TURN (id) survey_box(job, id, tally);
+        break;
+    case STEP_SURVEY_SPLATS:
+        FOR_EACH_RUN (start) survey_splats(job, start, tally);
+        break;
+    case STEP_PACK_SPLATS:
+        FOR_EACH_RUN (start) pack_splats(job, start, tally);
+        break;
+    case STEP_MAKE_KEYS:
+        for (int32_t first = begin - LANE; first + LANE < end; first += LANES)
+            make_keys(job, first, end);
+        break;
+    case STEP_SEED_CLUSTERS:
+        FOR_EACH_TURN (index) seed_cluster(job, index);
+        break;
+    case STEP_CHOOSE_PARTNERS:
+        FOR_EACH_TURN (index) choose_partner(job, index);
+        break;
+    case STEP_MERGE_CLUSTERS:
+        FOR_EACH_TURN (index) merge_cluster(job, index);
+        break;
+    case STEP_NOTE_HELD:
+        FOR_EACH_TURN (place) note_held(job, place);
+        break;
+    case STEP_PACK_OFFSETS:
+        FOR_EACH_TURN (part) pack_offset(job, part);
         break;
     case STEP_COLLAPSE: collapse_nodes(job, begin, end); break;
     case STEP_LINK:

@@ -108,13 +108,12 @@ SPR_INLINE int part_index(const build_source *source, int32_t id) {
     return part_holding(source->parts, source->part_count, id);
 }
 
-SPR_INLINE void survey_surface(const build_job *job, int kind, int32_t id, bool indices_only,
-                               build_tally *tally) {
+SPR_INLINE void survey_surface(const build_job *job, int kind, int32_t id, build_tally *tally) {
     const source_part *part = &job->source.parts[part_index(&job->source, id)];
     size_t indices[3];
     if (!find_vertices(part, kind, id, indices)) {
         tally->first_fault = min_int(tally->first_fault, id);
-    } else if (!indices_only) {
+    } else if (wants_survey(job, id)) {
         surface s;
         read_surface(&s, part, kind, indices);
         note_item(job, id, s.live, s.box, tally);
@@ -134,7 +133,6 @@ SPR_INLINE void name_primitives(const build_job *job, int32_t index) {
     for (int column = 0; column < SPR_LEAF_WIDTH; column++) {
         const int32_t id = ended ? NO_ITEM : ids[column] & ~ENDS_LEAF;
         leaf->primitive[column] = id;
-        leaf->part[column] = ended ? 0 : part_index(&job->source, id);
         ended = ended || ids[column] < 0;
     }
 }
@@ -150,12 +148,13 @@ SPR_INLINE void pack_data(const build_source *source, spr_leaf *leaf, int column
 }
 
 SPR_INLINE void pack_surfaces(const build_job *job, int kind, int32_t index) {
-    if (job->leaf_starts) name_primitives(job, index);
+    if (job->tree.order) name_primitives(job, index);
     spr_leaf *leaf = surface_leaf(job, index);
     aabb box = aabb_empty();
     for (int column = 0; column < SPR_LEAF_WIDTH; column++) {
-        const source_part *part = &job->source.parts[leaf->part[column]];
         const int32_t id = leaf->primitive[column];
+        const int part_number = leaf->part[column] = part_index(&job->source, id);
+        const source_part *part = &job->source.parts[part_number];
         size_t indices[3];
         surface s;
         s.live = false;
@@ -169,9 +168,20 @@ SPR_INLINE void pack_surfaces(const build_job *job, int kind, int32_t index) {
         } else {
             for (int row = 0; row < spr_leaf_rows(kind); row++) leaf->rows[row].at[column] = NAN;
         }
-        if (job->source.attributes.data_stride) pack_data(&job->source, leaf, column);
+        if (job->source.attributes.data_stride && !job->positions_only)
+            pack_data(&job->source, leaf, column);
     }
     job->upkeep.leaf_boxes[index] = box;
+}
+
+SPR_INLINE void pack_offset(const build_job *job, int32_t part) {
+    const uint32_t offset = job->source.parts[part].given.material_offset;
+    char *offsets = block_unit(job, job->plan.extras);
+    if (job->source.attributes.flags & SPR_WIDE_OFFSETS) {
+        ((uint32_t *)offsets)[part] = offset;
+    } else {
+        ((uint16_t *)offsets)[part] = (uint16_t)offset;
+    }
 }
 
 #endif

@@ -1,0 +1,222 @@
+#include "device/blocks.h"
+
+#include "accel/crowds.h"
+#include "device/clustering.h"
+
+static int32_t in_whole_leaves(int32_t splats) { return (splats + BLOCK_WIDTH - 1) & -BLOCK_WIDTH; }
+
+static build_tally survey(workshop *shop, const build_job *job) {
+    const build_source *source = &job->source;
+    if (source->kind == SOURCE_SPLATS)
+        return workshop_tally(shop, STEP_SURVEY_SPLATS, job, in_whole_leaves(source->count));
+    const build_tally tally = workshop_tally(
+        shop, source->kind == SOURCE_BOXES ? STEP_SURVEY_BOXES : STEP_SURVEY_SURFACES, job,
+        source->count);
+    if (tally.first_fault != INT32_MAX) {
+        const source_part *parts = source->host_parts;
+        const int part = part_holding(parts, source->part_count, tally.first_fault);
+        shop->status = spr_fail(
+            shop->error, SPR_BAD_ARGUMENT,
+            "parts[%d].indices: primitive %d names a vertex beyond the %zu that there are", part,
+            tally.first_fault - parts[part].first_primitive, parts[part].given.vertices.count);
+    }
+    return tally;
+}
+
+void block_check_indices(workshop *shop, const build_source *source) {
+    bool any = false;
+    for (int32_t i = 0; i < source->part_count; i++) any |= !!source->host_parts[i].given.indices;
+    if (any) survey(shop, &(build_job){.source = *source});
+}
+
+static void start_job(build_job *job, const build_source *source) {
+    *job = (build_job){
+        .source = *source,
+        .tree.shape = {source->width, leaf_size_for(source), source->kind == SOURCE_SPLATS, false}};
+}
+
+/* Returns the most leaves that it can have. The tree outlasts the other parts of the scratch. */
+static size_t take_tree(const workshop *shop, build_job *job, bool fast, spr_arena *arena) {
+    const size_t count = (size_t)job->source.count, leaf_size = (size_t)job->tree.shape.leaf_size;
+    const size_t leaves = fast                          ? clustering_seed_count(shop, job)
+                          : job->tree.shape.full_leaves ? count / leaf_size + 1
+                                                        : count;
+    job->tree.order = spr_arena_take(arena, fast ? leaves * leaf_size : count, sizeof(int32_t));
+    job->tree.nodes = spr_arena_take(arena, leaves, sizeof *job->tree.nodes);
+    return leaves;
+}
+
+/* Returns the top-down builder's part. */
+static void *take_for_drafting(const workshop *shop, build_job *job, bool fast, spr_arena *arena) {
+    const size_t count = (size_t)job->source.count;
+    job->items = spr_arena_take(arena, count, sizeof *job->items);
+    if (fast) clustering_take_scratch(shop, job, arena);
+    return fast ? NULL : spr_arena_take(arena, shop->builder->top_down_bytes(count), 1);
+}
+
+static void take_for_writing(build_job *job, size_t leaves, size_t nodes, spr_arena *arena) {
+    job->seeds = spr_arena_take(arena, nodes, sizeof *job->seeds);
+    job->leaf_starts = spr_arena_take(arena, leaves, sizeof *job->leaf_starts);
+    job->upkeep = upkeep_take(arena, leaves, nodes);
+}
+
+size_t block_draft_bytes(const workshop *shop, const build_source *source, bool fast) {
+    build_job job;
+    start_job(&job, source);
+    spr_arena drafting = {0};
+    const size_t leaves = take_tree(shop, &job, fast, &drafting);
+    spr_arena writing = drafting;
+    take_for_drafting(shop, &job, fast, &drafting);
+    take_for_writing(&job, leaves, (size_t)most_nodes_for(source, (int32_t)leaves), &writing);
+    return drafting.used > writing.used ? drafting.used : writing.used;
+}
+
+static void split_top_down(workshop *shop, build_job *job, build_tally *tally, void *scratch,
+                           spr_progress progress, subtree *whole) {
+    const build_source *source = &job->source;
+    for (int32_t i = 0, kept = 0; tally->live < source->count && kept < tally->live; i++)
+        if (job->items[i].id != NO_ITEM) job->items[kept++] = job->items[i];
+    if (source->kind == SOURCE_SPLATS)
+        tally->live = crowds_thin(&source->splats, job->items, tally->live);
+    shop->status = shop->builder->top_down(
+        shop, &(top_down_job){&job->tree, job->items, tally->live, tally, scratch, progress},
+        whole);
+}
+
+static void note_splats(structure *built, const build_tally *tally) {
+    built->splat_centres = aabb_to_box(tally->splat_centres);
+    built->invalid_splats = tally->invalid;
+    built->reach = tally->reach;
+}
+
+static void draft_tree(workshop *shop, block_draft *draft, const draft_options *options,
+                       void *top_down_scratch) {
+    build_job *job = &draft->job;
+    build_tally tally = survey(shop, job);
+    subtree whole = {.wide_nodes[0] = 0};
+    if (shop->status == SPR_OK && tally.live > 0) {
+        if (options->fast) {
+            clustering_run(shop, job, &tally, options->progress, &whole);
+        } else {
+            split_top_down(shop, job, &tally, top_down_scratch, options->progress, &whole);
+        }
+    }
+    job->root = whole.root;
+    job->plan =
+        block_plan_for(&job->source, tally.live, whole.leaves, max_int(whole.wide_nodes[0], 1));
+    draft->built = (structure){.plan = job->plan, .stack_depth = max_int(whole.stack_depth[0], 1)};
+    note_splats(&draft->built, &tally);
+}
+
+void block_draft_make(workshop *shop, const build_source *source, draft_options options,
+                      void *scratch, block_draft *draft) {
+    build_job *job = &draft->job;
+    start_job(job, source);
+    spr_arena arena = {.base = scratch};
+    take_tree(shop, job, options.fast, &arena);
+    draft->spare_scratch = spr_arena_take(&arena, 0, 0);
+    void *top_down_scratch = take_for_drafting(shop, job, options.fast, &arena);
+    draft_tree(shop, draft, &options, top_down_scratch);
+
+    /* Walks of wide nodes size their own stacks, within reason. */
+    const int stack = source->width == SPR_NODE_WIDTH ? SPR_TREE_STACK : 8 * SPR_TREE_STACK;
+    if (draft->built.stack_depth > stack ||
+        (options.room > 0 && block_bytes(&job->plan) > options.room)) {
+        job->tree.shape.balanced = true;
+        draft_tree(shop, draft, &options, top_down_scratch);
+    }
+    if (shop->status == SPR_OK && job->plan.units > INT32_MAX)
+        shop->status = spr_fail(shop->error, SPR_OVER_LIMIT, "a structure cannot pass 128 GiB");
+}
+
+void block_measure(workshop *shop, const upkeep *u, structure *built) {
+    fitted_node root = {aabb_empty(), 0};
+    workshop_copy(shop, &root, u->fitted, sizeof root);
+    built->extent = aabb_to_box(root.box);
+    const float area = aabb_area(root.box);
+    built->cost = area > 0 && root.area < INFINITY ? root.area / area : 0;
+}
+
+/* Fills the leaves, and fits the nodes over them. Returns the tally of the splats in them. */
+static build_tally pack_and_fit(workshop *shop, const build_job *job, structure *built) {
+    const build_source *source = &job->source;
+    const block_plan *plan = &job->plan;
+    build_tally tally = tally_empty();
+    if (source->kind == SOURCE_SURFACES)
+        workshop_run(shop, STEP_PACK_SURFACES, job, plan->leaf_count);
+    if (source->kind == SOURCE_SPLATS)
+        tally = workshop_tally(shop, STEP_PACK_SPLATS, job, in_whole_leaves(plan->item_count));
+    if (source->attributes.material_offsets)
+        workshop_run(shop, STEP_PACK_OFFSETS, job, source->part_count);
+    workshop_run(shop, STEP_LINK, job, plan->node_count);
+    workshop_run(shop, STEP_FIT, job, plan->node_count);
+    block_measure(shop, &job->upkeep, built);
+    return tally;
+}
+
+static void write_header(workshop *shop, const build_job *job, const void *address) {
+    if (job->source.kind == SOURCE_SPLATS) {
+        const geometry_header header = splat_header_for(&job->source, &job->plan, address);
+        workshop_copy(shop, job->block, &header, sizeof header);
+    } else if (job->source.width == SPR_NODE_WIDTH) {
+        const spr_block_header header = surface_header_for(&job->source, &job->plan);
+        workshop_copy(shop, job->block, &header, sizeof header);
+    }
+}
+
+void block_write(workshop *shop, block_draft *draft, void *block, const void *address) {
+    if (shop->status != SPR_OK) return;
+    build_job *job = &draft->job;
+    const block_plan *plan = &job->plan;
+    job->block = block;
+    take_for_writing(job, (size_t)plan->leaf_count, (size_t)plan->node_count,
+                     &(spr_arena){.base = draft->spare_scratch});
+    write_header(shop, job, address);
+    if (job->source.kind == SOURCE_BOXES) {
+        const size_t count = (size_t)job->source.count;
+        job->upkeep = upkeep_of_boxes(block, plan, count);
+        workshop_fill(shop, job->upkeep.owners, NO_ITEM, count * sizeof *job->upkeep.owners);
+    }
+    if (plan->leaf_count == 0) {
+        workshop_fill(shop, block_unit(job, plan->nodes), NO_CHILD,
+                      (size_t)(plan->leaves - plan->nodes) * SPR_BLOCK_UNIT);
+    } else {
+        workshop_run(shop, STEP_COLLAPSE, job, plan->node_count);
+    }
+    pack_and_fit(shop, job, &draft->built);
+    draft->built.cost_when_built = draft->built.cost;
+}
+
+size_t block_refit_bytes(const build_source *source, const block_plan *plan) {
+    spr_arena arena = {0};
+    upkeep_take(&arena, (size_t)plan->leaf_count, (size_t)plan->node_count);
+    return arena.used > (size_t)source->count ? arena.used : (size_t)source->count;
+}
+
+build_tally block_survey_absent(workshop *shop, const build_source *source, void *block,
+                                const block_plan *plan, void *scratch) {
+    if (plan->item_count == source->count) {
+        block_check_indices(shop, source);
+        return tally_empty();
+    }
+    const build_job job = {.source = *source, .held = scratch, .block = block, .plan = *plan};
+    workshop_fill(shop, job.held, 0, (size_t)source->count);
+    workshop_run(shop, STEP_NOTE_HELD, &job,
+                 source->kind == SOURCE_SPLATS ? plan->item_count
+                                               : plan->leaf_count * SPR_LEAF_WIDTH);
+    return survey(shop, &job);
+}
+
+void block_refit(workshop *shop, const build_source *source, const build_tally *absent,
+                 bool positions_only, void *block, void *scratch, structure *built) {
+    const block_plan *plan = &built->plan;
+    const build_job job = {.source = *source,
+                           .block = block,
+                           .plan = *plan,
+                           .upkeep =
+                               upkeep_take(&(spr_arena){.base = scratch}, (size_t)plan->leaf_count,
+                                           (size_t)plan->node_count),
+                           .positions_only = positions_only};
+    const build_tally all = tally_join(*absent, pack_and_fit(shop, &job, built));
+    note_splats(built, &all);
+}

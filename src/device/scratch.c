@@ -1,0 +1,65 @@
+#include "device/scratch.h"
+
+#include "device/workshop.h"
+
+enum { KEPT_BYTES = 64 << 20, LEAST_BYTES = 16 << 10 };
+
+static workshop owner_of(spr_device *device, spr_memory where, spr_error *error) {
+    return where == SPR_HOST_MEMORY ? workshop_on_host(device, error)
+                                    : workshop_on_device(device, error);
+}
+
+static void free_buffer(spr_device *device, spr_memory where, scratch_buffer buffer) {
+    const workshop owner = owner_of(device, where, NULL);
+    workshop_free(&owner, buffer.memory);
+}
+
+/* The smallest that is large enough, or one that is all zero. */
+static scratch_buffer take_kept(spr_device *device, spr_memory where, size_t bytes) {
+    scratch_buffer *kept = device->scratch[where].kept, *best = NULL, taken = {0};
+    pthread_mutex_lock(&device->lock);
+    for (int i = 0; i < KEPT_BUFFERS; i++)
+        if (kept[i].bytes >= bytes && (!best || kept[i].bytes < best->bytes)) best = &kept[i];
+    if (best) taken = *best, *best = (scratch_buffer){0};
+    pthread_mutex_unlock(&device->lock);
+    return taken;
+}
+
+spr_status scratch_reserve(spr_device *device, spr_memory where, size_t bytes,
+                           scratch_buffer *buffer, spr_error *error) {
+    if (bytes < LEAST_BYTES) bytes = LEAST_BYTES;
+    if (buffer->bytes >= bytes) return SPR_OK;
+    scratch_buffer larger = take_kept(device, where, bytes);
+    if (!larger.memory) {
+        workshop owner = owner_of(device, where, error);
+        larger = (scratch_buffer){workshop_allocate(&owner, bytes), bytes};
+        SPR_TRY(owner.status);
+    }
+    scratch_return(device, where, *buffer);
+    *buffer = larger;
+    return SPR_OK;
+}
+
+void scratch_return(spr_device *device, spr_memory where, scratch_buffer buffer) {
+    if (!buffer.memory) return;
+    scratch_buffer *kept = device->scratch[where].kept, *smallest = kept;
+    size_t total = buffer.bytes;
+    pthread_mutex_lock(&device->lock);
+    for (int i = 0; i < KEPT_BUFFERS; i++) {
+        total += kept[i].bytes;
+        if (kept[i].bytes < smallest->bytes) smallest = &kept[i];
+    }
+    if (smallest->bytes < buffer.bytes && total - smallest->bytes <= KEPT_BYTES) {
+        const scratch_buffer displaced = *smallest;
+        *smallest = buffer, buffer = displaced;
+    }
+    pthread_mutex_unlock(&device->lock);
+    free_buffer(device, where, buffer);
+}
+
+void scratch_free_all(spr_device *device) {
+    for (int i = 0; i < KEPT_BUFFERS; i++) {
+        free_buffer(device, SPR_HOST_MEMORY, device->scratch[SPR_HOST_MEMORY].kept[i]);
+        free_buffer(device, SPR_DEVICE_MEMORY, device->scratch[SPR_DEVICE_MEMORY].kept[i]);
+    }
+}
