@@ -11,6 +11,7 @@ endfunction()
 
 splatray_bench(triangles
     triangles/check.c triangles/mesh.c triangles/ours.c triangles/workload.c)
+splatray_bench(building building/subject.c triangles/mesh.c)
 
 find_package(embree 4 CONFIG QUIET)
 if(embree_FOUND)
@@ -22,6 +23,7 @@ if(embree_FOUND)
     target_include_directories(bench_support SYSTEM PUBLIC ${EMBREE_INCLUDE_DIRS})
     target_compile_definitions(bench_support PUBLIC BENCH_HAS_EMBREE)
     target_sources(bench_triangles PRIVATE triangles/embree.c)
+    target_sources(bench_building PRIVATE building/peer.c)
 else()
     message(STATUS "The benchmarks will run without a peer: Embree 4 is missing")
 endif()

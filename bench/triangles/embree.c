@@ -1,10 +1,9 @@
 /* Embree 4, set up as its manual advises: buffers shared in place, denormals flushed, unused
  * features masked off, and camera rays flagged as coherent and cast tile by tile. It is spared
  * the normalising of directions and normals, which splatray's times include. */
-#include "support.h"
+#include "embree_scene.h"
 #include "tracer.h"
 
-#include <embree4/rtcore.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -38,24 +37,11 @@ typedef struct {
 } embree_tracer;
 
 static double build(embree_tracer *self) {
-    const bench_mesh *mesh = self->work->mesh;
     if (self->scene) rtcReleaseScene(self->scene);
 
     const double start = bench_seconds();
-    RTCGeometry geometry = rtcNewGeometry(self->device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
-                               mesh->vertices, 0, sizeof *mesh->vertices, mesh->vertex_count);
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
-                               mesh->triangles, 0, sizeof *mesh->triangles, mesh->triangle_count);
-    rtcCommitGeometry(geometry);
-    self->scene = rtcNewScene(self->device);
-    if (self->is_watertight) rtcSetSceneFlags(self->scene, RTC_SCENE_FLAG_ROBUST);
-    rtcAttachGeometry(self->scene, geometry);
-    rtcReleaseGeometry(geometry);
-    rtcCommitScene(self->scene);
-    const double seconds = bench_seconds() - start;
-    if (rtcGetDeviceError(self->device) != RTC_ERROR_NONE) bench_fail("Embree's build failed");
-    return seconds;
+    self->scene = embree_scene_of(self->device, self->work->mesh, self->is_watertight);
+    return bench_seconds() - start;
 }
 
 /* ---- Single rays ---- */

@@ -55,6 +55,7 @@ static spr_status check_instance(const spr_scene *scene, const spr_instance_def 
     if (scene->places.count == SPR_MAX_INSTANCES)
         return spr_fail(error, SPR_OVER_LIMIT, "a scene holds at most %d instances",
                         SPR_MAX_INSTANCES);
+    SPR_TRY(spr_geometry_await(def->geometry, error));
     const size_t materials = scene->binding.materials.handles.count;
     if (!def->geometry->is_splats &&
         (size_t)def->material + def->geometry->last_material_offset >= materials)

@@ -1,13 +1,17 @@
 /* Every kind of surface ends up in a sound tree, whatever its shape. */
-#include "building/shapes.h"
+#include "building/inspect.h"
+#include "building/sample.h"
 
-static void check_builds(const soup *s, size_t dead) {
+static void check_builds(soup *s, size_t dead) {
     spr_device *device;
     FOR_EACH_DEVICE (device) {
-        spr_geometry *geometry;
-        MUST(spr_geometry_create_surfaces(device, &s->def, &geometry, &error));
-        assert_holds(geometry, s, dead);
-        spr_geometry_release(geometry);
+        for (s->def.quality = SPR_FAST_BUILD; s->def.quality <= SPR_HIGH_QUALITY;
+             s->def.quality++) {
+            spr_geometry *geometry;
+            MUST(spr_geometry_create_surfaces(device, &s->def, &geometry, &error));
+            assert_holds(geometry, s, dead);
+            spr_geometry_release(geometry);
+        }
     }
 }
 
@@ -64,12 +68,48 @@ static void copies_and_extremes_are_held(void **state) {
     soup_free(s);
 }
 
+/* Each gap is wider than the last, so only one pair of clusters can merge in a round. */
+static void a_widening_row_is_held(void **state) {
+    (void)state;
+    rng r = {5};
+    soup *s = soup_make(&r, SPR_SPHERES, 3000, 0.01f);
+    for (int i = 0; i < 3000; i++)
+        memcpy(s->vertices[i], (float[]){(float)(i * i), 0, 0, 0.25f}, sizeof *s->vertices);
+    check_builds(s, 0);
+    soup_free(s);
+}
+
+static void any_number_of_threads_gives_the_same_block(void **state) {
+    (void)state;
+    rng r = {6};
+    soup *s = soup_make(&r, SPR_TRIANGLES, 150000, 0.01f);
+    for (s->def.quality = SPR_FAST_BUILD; s->def.quality <= SPR_HIGH_QUALITY; s->def.quality++) {
+        void *blocks[2];
+        size_t bytes[2];
+        for (int i = 0; i < 2; i++) {
+            spr_device *device = cpu_device(i ? 7 : 1, (spr_allocator){0});
+            spr_geometry *geometry;
+            MUST(spr_geometry_create_surfaces(device, &s->def, &geometry, &error));
+            blocks[i] = block_of(geometry);
+            bytes[i] = spr_geometry_get_info(geometry)->bytes.total;
+            spr_geometry_release(geometry);
+            spr_device_release(device);
+        }
+        assert_int_equal(bytes[0], bytes[1]);
+        assert_memory_equal(blocks[0], blocks[1], bytes[0]);
+        free(blocks[0]), free(blocks[1]);
+    }
+    soup_free(s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_primitive_is_in_one_leaf),
         cmocka_unit_test(degenerate_primitives_are_left_out),
         cmocka_unit_test(nested_scales_fit_the_stack),
         cmocka_unit_test(copies_and_extremes_are_held),
+        cmocka_unit_test(a_widening_row_is_held),
+        cmocka_unit_test(any_number_of_threads_gives_the_same_block),
     };
     return cmocka_run_group_tests(tests, NULL, release_test_devices);
 }
