@@ -40,6 +40,11 @@ SPR_SHARED_INLINE int vertices_per_primitive(int kind) {
     return kind == SPR_TRIANGLES ? 3 : kind == SPR_SPHERES ? 1 : 2;
 }
 
+/* The floats of each splat's `sh_rest`. */
+SPR_SHARED_INLINE int rest_count(const spr_splats_def *def) {
+    return 3 * def->sh_degree * (def->sh_degree + 2);
+}
+
 /* The part that holds a primitive. */
 SPR_SHARED_INLINE int part_holding(const source_part *parts, int count, int32_t primitive) {
     int first = 0;

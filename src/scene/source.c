@@ -63,8 +63,8 @@ static spr_status check_splats(spr_splats_def *def, spr_error *error) {
     SPR_TRY(spr_check_array(&def->rotations, 4, "rotations", error));
     SPR_TRY(spr_check_array(&def->opacities, 1, "opacities", error));
     SPR_TRY(spr_check_array(&def->sh_dc, 3, "sh_dc", error));
-    const size_t rest = (size_t)(def->sh_degree + 1) * (size_t)(def->sh_degree + 1) - 1;
-    return rest ? spr_check_array(&def->sh_rest, 3 * rest, "sh_rest", error) : SPR_OK;
+    const size_t rest = (size_t)rest_count(def);
+    return rest ? spr_check_array(&def->sh_rest, rest, "sh_rest", error) : SPR_OK;
 }
 
 spr_status source_of_splats(const spr_splats_def *def, build_source *source, spr_error *error) {

@@ -37,7 +37,7 @@ static void add_splats(span_list *list, spr_splats_def *def) {
     add_array(list, &def->rotations, def->count, 4);
     add_array(list, &def->opacities, def->count, 1);
     add_array(list, &def->sh_dc, def->count, 3);
-    add_array(list, &def->sh_rest, def->count, 3 * def->sh_degree * (def->sh_degree + 2));
+    add_array(list, &def->sh_rest, def->count, rest_count(def));
 }
 
 static void add_part(span_list *list, spr_part *part, int kind) {

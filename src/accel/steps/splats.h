@@ -18,7 +18,7 @@ SPR_INLINE uint16_t half_of(float value) {
 SPR_INLINE bool read_coefficients(const float *numbers, int count, uint16_t *halves) {
     int32_t largest = 0;
     FOR_EACH_SHARE (i, count) {
-        const float number = numbers[i];
+        const float number = read_input(numbers + i);
         largest = max_int(largest, float_bits(number) & INT32_MAX);
         if (halves) halves[i] = half_of(number);
     }
@@ -26,7 +26,7 @@ SPR_INLINE bool read_coefficients(const float *numbers, int count, uint16_t *hal
 }
 
 SPR_INLINE bool read_colour(const spr_splats_def *def, int32_t index, uint16_t *halves) {
-    const int rest = 3 * ((def->sh_degree + 1) * (def->sh_degree + 1) - 1);
+    const int rest = rest_count(def);
     bool finite = read_coefficients(array_at(def->sh_dc, (size_t)index), 3, halves);
     if (rest > 0)
         finite &= read_coefficients(array_at(def->sh_rest, (size_t)index), rest,
@@ -85,9 +85,12 @@ SPR_INLINE int32_t splat_in_slot(const build_job *job, int32_t slot) {
 
 SPR_INLINE void prefetch_splat(const spr_splats_def *def, size_t index, bool colour) {
     const spr_array arrays[] = {def->centres, def->scales, def->rotations, def->opacities};
-    for (int i = 0; i < 4; i++) prefetch_bytes(array_at(arrays[i], index), 1);
-    if (colour) prefetch_bytes(array_at(def->sh_dc, index), 1);
-    if (colour && def->sh_degree > 0) prefetch_bytes(array_at(def->sh_rest, index), 192);
+    for (int i = 0; i < 4; i++) prefetch_line(array_at(arrays[i], index));
+    if (!colour) return;
+    prefetch_line(array_at(def->sh_dc, index));
+    const int rest = rest_count(def);
+    for (int i = 0; rest > 0 && i < rest + 15; i += 16)
+        prefetch_line(array_at(def->sh_rest, index) + min_int(i, rest - 1));
 }
 
 /* Returns a bit for each place whose colour is not finite. */
@@ -96,15 +99,10 @@ SPR_INLINE int32_t pack_colours(const build_job *job, int32_t start, int count) 
     const size_t stride = 2 * (size_t)colour_words_for(def->sh_degree);
     uint16_t *halves = (uint16_t *)block_unit(job, job->plan.extras) + (size_t)start * stride;
     int32_t unsound = 0;
-    for (int place = 0; place < count; place++) {
-        if (CREW == 1)
-            prefetch_splat(def, (size_t)splat_in_slot(job, start + BLOCK_WIDTH + place),
-                           !job->positions_only);
-        if (!job->positions_only)
-            unsound |= !read_colour(def, splat_in_slot(job, start + place),
-                                    halves + (size_t)place * stride)
-                       << place;
-    }
+    for (int place = 0; place < count; place++)
+        unsound |=
+            !read_colour(def, splat_in_slot(job, start + place), halves + (size_t)place * stride)
+            << place;
     return crew_or(unsound);
 }
 
@@ -119,7 +117,11 @@ SPR_INLINE void store_components(float (*rows)[BLOCK_WIDTH], int first, vmask sh
 /* A place that must not be hit gets a harmless splat with no opacity. */
 SPR_INLINE void pack_splats(const build_job *job, int32_t start, build_tally *tally) {
     const int count = min_int(BLOCK_WIDTH, job->plan.item_count - start);
-    const int32_t unsound = pack_colours(job, start, count);
+    FOR_EACH_SHARE (place, BLOCK_WIDTH)
+        prefetch_splat(&job->source.splats,
+                       (size_t)splat_in_slot(job, start + PREFETCH_AHEAD + place),
+                       !job->positions_only);
+    const int32_t unsound = job->positions_only ? 0 : pack_colours(job, start, count);
     splat_leaf *leaf = (splat_leaf *)block_unit(job, job->plan.leaves) + start / BLOCK_WIDTH;
     aabb box = aabb_empty();
     FOR_EACH_PLACE (first) {

@@ -4,21 +4,31 @@
 
 #include "accel/job.h"
 
-/* A GPU must fetch what is not aligned byte by byte, so it asks first. */
-SPR_INLINE uint32_t read_32(const char *at) {
 #ifdef __CUDACC__
-    if ((uintptr_t)at % 4 == 0) return *(const uint32_t *)at;
-#endif
-    uint32_t value;
-    memcpy(&value, at, sizeof value);
-    return value;
+/* What is not aligned comes byte by byte. The compiler would merge plain loads of the two cases
+ * into an aligned one. */
+SPR_INLINE uint16_t read_16(const char *at) {
+    if ((uintptr_t)at % 2 == 0) return __ldg((const uint16_t *)at);
+    return (uint16_t)(__ldg((const uint8_t *)at) | __ldg((const uint8_t *)at + 1) << 8);
 }
 
+SPR_INLINE uint32_t read_32(const char *at) {
+    if ((uintptr_t)at % 4 == 0) return __ldg((const uint32_t *)at);
+    return read_16(at) | (uint32_t)read_16(at + 2) << 16;
+}
+#else
 SPR_INLINE uint16_t read_16(const char *at) {
     uint16_t value;
     memcpy(&value, at, sizeof value);
     return value;
 }
+
+SPR_INLINE uint32_t read_32(const char *at) {
+    uint32_t value;
+    memcpy(&value, at, sizeof value);
+    return value;
+}
+#endif
 
 SPR_INLINE float read_float(const char *at) { return bits_float((int32_t)read_32(at)); }
 
