@@ -31,6 +31,7 @@ list_missing() {
             need libjansson-dev pkg-config --exists jansson
             need libjpeg-dev pkg-config --exists libjpeg
             need libmeshoptimizer-dev sh -c "echo '#include <meshoptimizer.h>' | ${CC:-cc} -E -"
+            need libopenexr-dev pkg-config --exists OpenEXR
             need libpng-dev pkg-config --exists libpng
             need libwebp-dev pkg-config --exists libwebp
             need libzip-dev pkg-config --exists libzip
@@ -38,6 +39,7 @@ list_missing() {
             need zlib1g-dev pkg-config --exists zlib
             ;;
         test)
+            need ffmpeg ffmpeg -version
             need libcmocka-dev pkg-config --exists cmocka
             need "python3-numpy python3-pil python3-pytest" python_imports "numpy, PIL, pytest"
             ;;

@@ -1,13 +1,15 @@
 pkg_check_modules(cli_json REQUIRED IMPORTED_TARGET jansson)
+find_package(Threads REQUIRED)
 
 add_executable(splatray_cli
     main.c arguments.c options.c values.c spelling.c help.c console.c report.c
-    paths.c stage.c viewpoint.c buffer.c frame.c batch.c
+    paths.c stage.c viewpoint.c buffer.c frame.c batch.c sweep.c
+    sequence.c shots.c photos.c video.c
     commands/bench.c commands/convert.c commands/demo.c commands/info.c commands/render.c
-    commands/trace.c
+    commands/scan.c commands/trace.c
     demo/layout.c demo/light.c demo/noise.c demo/pack.c demo/sketch.c
     demo/cherry_tree.c demo/gate.c demo/island.c demo/lake.c demo/mountains.c demo/sky.c)
 target_include_directories(splatray_cli PRIVATE .)
-target_link_libraries(splatray_cli PRIVATE splatray_io PkgConfig::cli_json m)
+target_link_libraries(splatray_cli PRIVATE splatray_io PkgConfig::cli_json Threads::Threads m)
 set_target_properties(splatray_cli PROPERTIES
     OUTPUT_NAME splatray RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,6 +1,7 @@
 #include "arguments.h"
 
 #include "spelling.h"
+#include "values.h"
 
 #include <getopt.h>
 
@@ -51,8 +52,8 @@ static spr_status refuse_unknown(const cli_command *command, const char *word, s
 static spr_status refuse_value(const option_spec *spec, const char *text, spr_error *error) {
     if (!spec->value) return spr_fail(error, SPR_BAD_ARGUMENT, "--%s takes no value", spec->name);
     if (spec->max)
-        spr_fail(error, SPR_BAD_ARGUMENT, "--%s needs a whole number from %d to %d", spec->name,
-                 spec->min, spec->max);
+        spr_fail(error, SPR_BAD_ARGUMENT, "--%s needs a %snumber from %d to %d", spec->name,
+                 spec->parse == parse_integer ? "whole " : "", spec->min, spec->max);
     else
         spr_fail(error, SPR_BAD_ARGUMENT, "--%s needs %s", spec->name,
                  spec->expects ? spec->expects : spec->value);

@@ -21,10 +21,10 @@ typedef struct cli_command {
 } cli_command;
 
 static inline bool command_takes(const cli_command *command, const option_spec *spec) {
-    return (spec->group & (command->groups | OPTIONS_GENERAL)) != 0;
+    return (spec->groups & (command->groups | OPTIONS_GENERAL)) != 0;
 }
 
-extern const cli_command demo_command, render_command, trace_command, info_command, convert_command,
-    bench_command;
+extern const cli_command demo_command, render_command, trace_command, scan_command, info_command,
+    convert_command, bench_command;
 
 #endif

@@ -20,7 +20,15 @@ static bool is_wanted(const cli_frame *frame, int layer) {
 }
 
 static size_t pixel_count(const cli_frame *frame) {
-    return (size_t)frame->options->size[0] * (size_t)frame->options->size[1];
+    return (size_t)frame->width * (size_t)frame->height;
+}
+
+static spr_image_format layer_format(const cli_frame *frame, int layer) {
+    const bool for_looking = frame->format == SPR_IMAGE_PNG || frame->format == SPR_IMAGE_JPEG;
+    if (for_looking && frame->options->depth == DEPTH_MILLIMETRES &&
+        pixel_kinds[layer] == SPR_PIXEL_LENGTH)
+        return SPR_IMAGE_PNG_MILLIMETRES;
+    return frame->options->bits == BITS_16 ? SPR_IMAGE_PNG16 : frame->format;
 }
 
 /* The depth of a.png goes to a.depth.png. */
@@ -33,31 +41,47 @@ static spr_status name_layer(cli_frame *frame, int layer, const char *path, spr_
         if (!extension)
             return spr_fail(error, SPR_BAD_ARGUMENT, "--aov writes several files, and %s is one",
                             path);
+        const bool in_millimetres = layer_format(frame, layer) == SPR_IMAGE_PNG_MILLIMETRES;
         if (asprintf(&name, "%.*s.%.*s%s", (int)(extension - path), path, (int)strcspn(label, "|"),
-                     label, extension) < 0)
+                     label, in_millimetres ? ".png" : extension) < 0)
             name = NULL;
     }
     frame->paths[layer] = name;
-    if (!name) return spr_fail(error, SPR_NO_MEMORY, "out of memory");
-    return path_check_output(name, frame->options, error);
+    return name ? SPR_OK : spr_fail(error, SPR_NO_MEMORY, "out of memory");
 }
 
-spr_status frame_plan(cli_frame *frame, const char *path, const cli_options *options,
+spr_status frame_name(cli_frame *frame, const char *path, const cli_options *options,
                       spr_error *error) {
     *frame = (cli_frame){.options = options, .format = SPR_IMAGE_PNG};
-    SPR_TRY(viewpoint_check(options, error));
+    if (options->aovs[AOV_RING] || options->aovs[AOV_TIME])
+        return spr_fail(error, SPR_BAD_ARGUMENT, "--aov ring and time are for scan");
+    if ((options->velocity.given || options->turn != 0) && options->shutter == SPR_SHUTTER_GLOBAL)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "--velocity and --turn need a rolling --shutter");
     if (!path) return SPR_OK;
     if (!path_is_device(path)) SPR_TRY(spr_image_format_of(path, &frame->format, error));
     if (frame->format == SPR_IMAGE_JPEG && options->background.transparent)
         return spr_fail(error, SPR_BAD_ARGUMENT, "%s: a JPEG cannot be transparent; use .png",
                         path);
-    for (int layer = LAYER_COLOUR; layer >= 0; layer--)
+    if (frame->format != SPR_IMAGE_PNG && options->bits == BITS_16)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "%s: --bits 16 is for .png", path);
+    const int last = frame->format == SPR_IMAGE_EXR ? LAYER_COLOUR : 0;
+    for (int layer = LAYER_COLOUR; layer >= last; layer--)
         if (is_wanted(frame, layer)) SPR_TRY(name_layer(frame, layer, path, error));
     return SPR_OK;
 }
 
-spr_status frame_allocate(cli_frame *frame, spr_device *device, spr_memory memory,
-                          spr_error *error) {
+spr_status frame_plan(cli_frame *frame, const char *path, const cli_options *options,
+                      spr_error *error) {
+    SPR_TRY(frame_name(frame, path, options, error));
+    SPR_TRY(viewpoint_check(options, error));
+    for (int layer = LAYER_COLOUR; layer >= 0; layer--)
+        if (frame->paths[layer]) SPR_TRY(path_check_output(frame->paths[layer], options, error));
+    return SPR_OK;
+}
+
+spr_status frame_allocate(cli_frame *frame, const spr_camera *camera, spr_device *device,
+                          spr_memory memory, spr_error *error) {
+    frame->width = camera->width, frame->height = camera->height;
     cli_buffer *layers = frame->layers;
     for (int layer = 0; layer < LAYER_COUNT; layer++) {
         if (!is_wanted(frame, layer)) continue;
@@ -90,16 +114,33 @@ static spr_status fetch_layers(cli_frame *frame, spr_error *error) {
     return SPR_OK;
 }
 
+static spr_image layer_image(const cli_frame *frame, int layer) {
+    return (spr_image){.width = frame->width,
+                       .height = frame->height,
+                       .kind = pixel_kinds[layer],
+                       .pixels = frame->layers[layer].host,
+                       .transparent = frame->options->background.transparent};
+}
+
+/* Alpha is a channel of the colour already. */
+static spr_status write_exr(const cli_frame *frame, spr_output *output, spr_error *error) {
+    spr_layer layers[LAYER_COUNT] = {{NULL, layer_image(frame, LAYER_COLOUR)}};
+    char names[] = AOV_NAMES, *rest = names;
+    size_t count = 1;
+    for (int layer = 0; layer < LAYER_COLOUR; layer++) {
+        const char *name = strsep(&rest, "|");
+        if (layer != AOV_ALPHA && is_wanted(frame, layer))
+            layers[count++] = (spr_layer){name, layer_image(frame, layer)};
+    }
+    return spr_layers_write(output, layers, count, error);
+}
+
 static spr_status write_layer(const cli_frame *frame, int layer, spr_output **output,
                               spr_error *error) {
-    const cli_options *options = frame->options;
-    const spr_image image = {.width = options->size[0],
-                             .height = options->size[1],
-                             .kind = pixel_kinds[layer],
-                             .pixels = frame->layers[layer].host,
-                             .transparent = options->background.transparent};
     SPR_TRY(spr_output_open(frame->paths[layer], output, error));
-    return spr_image_write(*output, frame->format, &image, error);
+    if (frame->format == SPR_IMAGE_EXR) return write_exr(frame, *output, error);
+    const spr_image image = layer_image(frame, layer);
+    return spr_image_write(*output, layer_format(frame, layer), &image, error);
 }
 
 spr_status frame_save(cli_frame *frame, spr_error *error) {
@@ -116,18 +157,19 @@ void frame_release(cli_frame *frame) {
         buffer_release(&frame->layers[layer]);
         free(frame->paths[layer]);
     }
+    *frame = (cli_frame){0};
 }
 
 spr_status frame_produce(cli_frame *frame, const cli_stage *stage, const spr_camera *camera,
                          spr_error *error) {
-    SPR_TRY(frame_allocate(frame, stage->device, SPR_HOST_MEMORY, error));
+    SPR_TRY(frame_allocate(frame, camera, stage->device, SPR_HOST_MEMORY, error));
     frame->def.progress = console_progress("Rendering");
     SPR_TRY(spr_render(stage->scene, camera, &frame->def, error));
     SPR_TRY(frame_save(frame, error));
     console_note("Wrote %s: %dx%d, %zu splats, %.2f s (%s)", frame->paths[LAYER_COLOUR],
                  camera->width, camera->height, spr_scene_get_info(stage->scene)->splats,
                  console_seconds(), stage_device_name(stage));
-    for (int layer = 0; layer < AOV_COUNT; layer++)
+    for (int layer = 0; layer < LAYER_COLOUR; layer++)
         if (frame->paths[layer]) console_note("Wrote %s", frame->paths[layer]);
     return SPR_OK;
 }

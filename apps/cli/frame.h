@@ -6,23 +6,27 @@
 #include "stage.h"
 
 /* A layer is an AOV, or the colour. */
-enum { LAYER_COLOUR = AOV_COUNT, LAYER_COUNT };
+enum { LAYER_COLOUR = PICTURE_AOV_COUNT, LAYER_COUNT };
 
 typedef struct cli_frame {
     const cli_options *options;
     spr_image_format format;
-    char *paths[LAYER_COUNT]; /* NULL for a layer that is not saved */
+    int width, height;
+    char *paths[LAYER_COUNT]; /* NULL for a layer that has no file of its own */
     cli_buffer layers[LAYER_COUNT];
     spr_render_def def;
 } cli_frame;
 
-/* Checks, ahead of the long work, that every file can be written. `path` is NULL to save nothing.
- * Call frame_release even if this fails. */
+/* Names the files, without looking at them. `path` is NULL to save nothing. Call frame_release even
+ * if this fails. */
+spr_status frame_name(cli_frame *frame, const char *path, const cli_options *options,
+                      spr_error *error);
+/* Also checks, ahead of the long work, that every file can be written. */
 spr_status frame_plan(cli_frame *frame, const char *path, const cli_options *options,
                       spr_error *error);
 /* Makes `frame->def` ready for spr_render. */
-spr_status frame_allocate(cli_frame *frame, spr_device *device, spr_memory memory,
-                          spr_error *error);
+spr_status frame_allocate(cli_frame *frame, const spr_camera *camera, spr_device *device,
+                          spr_memory memory, spr_error *error);
 /* Writes all of the files, or none. */
 spr_status frame_save(cli_frame *frame, spr_error *error);
 void frame_release(cli_frame *frame);

@@ -22,15 +22,13 @@ void help_print_overview(FILE *stream, const cli_command *const *commands) {
           stream);
 }
 
-static const char *heading_of(option_group group) {
-    switch (group) {
-    case OPTIONS_CAMERA: return "Camera";
-    case OPTIONS_TRACING: return "Tracing";
-    case OPTIONS_LOADING:
-    case OPTIONS_TRAINING: return "Captures";
-    case OPTIONS_GENERAL: return "General";
-    default: return "Options";
-    }
+static const char *heading_of(unsigned groups) {
+    if (groups & OPTIONS_CAMERA) return groups & OPTIONS_LIDAR ? "Pose and motion" : "Camera";
+    if (groups & OPTIONS_TRACING) return "Tracing";
+    if (groups & OPTIONS_SEQUENCE) return "Many frames";
+    if (groups & OPTIONS_LIDAR) return "Lidar";
+    if (groups & (OPTIONS_LOADING | OPTIONS_TRAINING)) return "Captures";
+    return groups & OPTIONS_GENERAL ? "General" : "Options";
 }
 
 static void print_option(const option_spec *spec) {
@@ -55,8 +53,8 @@ void help_print_command(const cli_command *command) {
     for (size_t i = 0; i < option_count; i++) {
         const option_spec *spec = &option_table[i];
         if (!command_takes(command, spec)) continue;
-        if (strcmp(heading, heading_of(spec->group)) != 0) {
-            heading = heading_of(spec->group);
+        if (strcmp(heading, heading_of(spec->groups)) != 0) {
+            heading = heading_of(spec->groups);
             printf("\n%s:\n", heading);
         }
         print_option(spec);

@@ -2,7 +2,10 @@
 
 #include "values.h"
 
+#include <splatray/io.h>
+
 #define FIELD(member) offsetof(cli_options, member)
+#define POSE (OPTIONS_CAMERA | OPTIONS_LIDAR)
 
 const option_spec option_table[] = {
     {"output", "FILE", OPTIONS_OUTPUT, parse_path, FIELD(output), .letter = 'o',
@@ -13,11 +16,15 @@ const option_spec option_table[] = {
      .help = "How many frames or batches to time (10)"},
     {"json", NULL, OPTIONS_JSON, parse_switch, FIELD(json), .help = "Print the report as JSON"},
 
-    {"eye", "X,Y,Z", OPTIONS_CAMERA, parse_vector, FIELD(eye), .help = "Where the camera stands"},
-    {"target", "X,Y,Z", OPTIONS_CAMERA, parse_vector, FIELD(target),
-     .help = "The point that it looks at"},
-    {"up", "X,Y,Z", OPTIONS_CAMERA, parse_direction, FIELD(up),
+    {"eye", "X,Y,Z", POSE, parse_vector, FIELD(eye), .help = "Where the camera or sensor stands"},
+    {"target", "X,Y,Z", POSE, parse_vector, FIELD(target), .help = "The point that it looks at"},
+    {"up", "X,Y,Z", POSE, parse_direction, FIELD(up),
      .help = "The direction of the top of the picture", .expects = "X,Y,Z, not all zero"},
+    {"velocity", "X,Y,Z", POSE, parse_vector, FIELD(velocity),
+     .help = "How far it moves in a second of a readout or sweep"},
+    {"turn", "DEGREES", POSE, parse_number, FIELD(turn), .min = -100000, .max = 100000,
+     .help = "How far it turns to the left in such a second"},
+
     {"fov", "DEGREES", OPTIONS_CAMERA, parse_angle, FIELD(fov),
      .help = "Vertical field of view (50; 180 for a fisheye)",
      .expects = "an angle between 0 and 180 degrees, or 360 for a fisheye"},
@@ -25,6 +32,50 @@ const option_spec option_table[] = {
      .expects = "WxH, with sides from 1 to 65536 and at most 2^29 pixels"},
     {"camera", "pinhole|fisheye|equirect|ortho", OPTIONS_CAMERA, parse_choice, FIELD(lens),
      .help = "The lens (pinhole)"},
+    {"shutter", "global|down|right|up|left", OPTIONS_CAMERA, parse_choice, FIELD(shutter),
+     .help = "The way that a rolling shutter moves (global)"},
+    {"readout", "SECONDS", OPTIONS_CAMERA, parse_number, FIELD(readout), .min = 0, .max = 1000,
+     .help = "The time that it takes (0.03)"},
+    {"bits", "8|16", OPTIONS_CAMERA, parse_choice, FIELD(bits),
+     .help = "Of each channel of a PNG (8)"},
+    {"depth", "picture|mm", OPTIONS_CAMERA, parse_choice, FIELD(depth),
+     .help = "Depth and distance beside a PNG or JPEG: colours,\nor a 16-bit PNG of millimetres "
+             "(picture)"},
+
+    {"cameras", "FILE|FOLDER", OPTIONS_SEQUENCE, parse_path, FIELD(cameras),
+     .help = "A COLMAP model, cameras.json, transforms.json or\ncamera_path.json",
+     .expects = "a file or a folder"},
+    {"dataparser", "FILE", OPTIONS_SEQUENCE, parse_path, FIELD(dataparser),
+     .help = "The dataparser_transforms.json of the training", .expects = "a file name"},
+    {"orbit", "N", OPTIONS_SEQUENCE, parse_integer, FIELD(orbit), .min = 1, .max = 100000,
+     .help = "A turntable of N frames about the target"},
+    {"format", FORMAT_NAMES, OPTIONS_SEQUENCE, parse_choice, FIELD(format),
+     .help = "Of the pictures in a folder (png)"},
+    {"fps", "N", OPTIONS_SEQUENCE, parse_number, FIELD(fps), .min = 1, .max = 1000,
+     .help = "Of a video (the camera path's, else 30)"},
+    {"compare", "FOLDER", OPTIONS_SEQUENCE, parse_path, FIELD(compare),
+     .help = "Print the PSNR against each camera's photograph", .expects = "a folder"},
+    {"resume", NULL, OPTIONS_SEQUENCE, parse_switch, FIELD(resume),
+     .help = "Skip the pictures that are already there"},
+
+    {"sensor", "NAME|FILE", OPTIONS_LIDAR, parse_path, FIELD(sensor),
+     .help = SPR_LIDAR_PRESETS ", Ouster metadata\nor a table of beams",
+     .expects = "a preset or a file"},
+    {"columns", "N", OPTIONS_LIDAR, parse_integer, FIELD(columns), .min = 1,
+     .max = SPR_MAX_LIDAR_RAYS, .help = "Firings in a sweep (the sensor's)"},
+    {"range", "MIN,MAX", OPTIONS_LIDAR, parse_range, FIELD(range),
+     .help = "Ranges that give a return (the sensor's)",
+     .expects = "MIN,MAX, rising from 0 or more"},
+    {"noise", "LENGTH", OPTIONS_LIDAR, parse_number, FIELD(noise), .min = 0, .max = 1000000,
+     .help = "The standard deviation of a range (0)"},
+    {"dropout", "SHARE", OPTIONS_LIDAR, parse_number, FIELD(dropout), .min = 0, .max = 1,
+     .help = "The chance that a return is lost (0)"},
+    {"seed", "N", OPTIONS_LIDAR, parse_integer, FIELD(seed), .min = 0, .max = INT32_MAX,
+     .help = "Of the noise and the drop-out (0)"},
+    {"frame", "scene|sensor", OPTIONS_LIDAR, parse_choice, FIELD(frame),
+     .help = "Of the points (sensor for .bin and .pcd)"},
+    {"grid", NULL, OPTIONS_LIDAR, parse_switch, FIELD(grid),
+     .help = "A row for each ring, with NaN for misses"},
 
     {"look", "raster|ray", OPTIONS_TRACING, parse_choice, FIELD(look),
      .help = "raster: as 3DGS and gsplat draw, the default for\n"
@@ -32,8 +83,9 @@ const option_spec option_table[] = {
     {"background", "R,G,B", OPTIONS_TRACING, parse_background, FIELD(background),
      .help = "From 0 to 1, or 'transparent' (0,0,0)",
      .expects = "R,G,B from 0 to 1, or 'transparent'"},
-    {"aov", "NAME,...", OPTIONS_TRACING, parse_aovs, FIELD(aovs),
-     .help = "More outputs: alpha, depth, distance, normal,\ninstance, primitive",
+    {"aov", "NAME,...", OPTIONS_TRACING | OPTIONS_LIDAR, parse_aovs, FIELD(aovs),
+     .help = "More outputs: alpha, depth, distance, normal,\ninstance, primitive; for a sweep "
+             "ring, time, instance",
      .expects = "a list of " AOV_NAMES},
     {"k", "N", OPTIONS_TRACING, parse_integer, FIELD(k), .min = 1, .max = SPR_MAX_K,
      .help = "Hits that a ray takes in a round; affects only speed"},
@@ -58,6 +110,10 @@ const option_spec option_table[] = {
 const size_t option_count = sizeof option_table / sizeof *option_table;
 
 cli_options options_default(void) {
-    return (cli_options){
-        .device = spr_device_def_default(), .size = {1920, 1080}, .look = LOOK_UNSET, .frames = 10};
+    return (cli_options){.device = spr_device_def_default(),
+                         .size = {.width = 1920, .height = 1080},
+                         .readout = 0.03,
+                         .frame = FRAME_UNSET,
+                         .look = LOOK_UNSET,
+                         .frames = 10};
 }

@@ -15,6 +15,8 @@ typedef enum option_group {
     OPTIONS_TRACING = 1 << 6,
     OPTIONS_LOADING = 1 << 7,
     OPTIONS_TRAINING = 1 << 8,
+    OPTIONS_SEQUENCE = 1 << 9,
+    OPTIONS_LIDAR = 1 << 10,
 } option_group;
 
 /* Outputs besides colour, in the order of AOV_NAMES. */
@@ -25,14 +27,21 @@ typedef enum aov {
     AOV_NORMAL,
     AOV_INSTANCE,
     AOV_PRIMITIVE,
+    PICTURE_AOV_COUNT,
+    AOV_RING = PICTURE_AOV_COUNT, /* these are of a sweep, as is the instance */
+    AOV_TIME,
     AOV_COUNT,
 } aov;
 
-#define AOV_NAMES "alpha|depth|distance|normal|instance|primitive"
+#define AOV_NAMES "alpha|depth|distance|normal|instance|primitive|ring|time"
+#define FORMAT_NAMES "png|jpg|exr|npy"
 
 /* Each of these follows the order of its option's choices. */
 enum { LENS_PINHOLE, LENS_FISHEYE, LENS_EQUIRECT, LENS_ORTHO };
 enum { LOOK_UNSET = -1, LOOK_RASTER, LOOK_RAY };
+enum { BITS_8, BITS_16 };
+enum { DEPTH_PICTURE, DEPTH_MILLIMETRES };
+enum { FRAME_UNSET = -1, FRAME_SCENE, FRAME_SENSOR };
 enum { KERNEL_GAUSSIAN, KERNEL_QUARTIC };
 enum { ANTIALIASED_AUTO, ANTIALIASED_ON, ANTIALIASED_OFF };
 
@@ -40,6 +49,11 @@ typedef struct vector_option {
     bool given;
     double xyz[3];
 } vector_option;
+
+typedef struct size_option {
+    bool given;
+    int width, height;
+} size_option;
 
 typedef struct background_option {
     bool transparent;
@@ -53,10 +67,26 @@ typedef struct cli_options {
     spr_device_def device;
     vector_option eye, target, up;
     double fov; /* 0 when not given */
-    int size[2];
+    size_option size;
     int lens, look;
     background_option background;
     bool aovs[AOV_COUNT];
+    int bits, depth;
+
+    vector_option velocity;
+    double turn, readout;
+    int shutter; /* an spr_shutter */
+
+    const char *cameras, *dataparser, *compare;
+    int orbit, format;
+    double fps; /* 0 when not given */
+    bool resume;
+
+    const char *sensor;
+    int columns, frame, seed;
+    double range[2], noise, dropout; /* the range is all zero when not given */
+    bool grid;
+
     int k, lod, kernel, antialiased, frames;
     bool json, quiet, help;
 } cli_options;
@@ -69,12 +99,12 @@ typedef bool (*value_parser)(const option_spec *spec, const char *text, void *fi
 struct option_spec {
     const char *name;
     const char *value; /* as the help shows it; NULL for a switch */
-    option_group group;
+    unsigned groups;   /* a command takes it if it takes any of them */
     value_parser parse;
     size_t field; /* its offset in cli_options */
     const char *help;
     const char *expects; /* for messages, where `value` or the range does not say it all */
-    int min, max;        /* of a whole number */
+    int min, max;        /* of a number */
     char letter;
 };
 

@@ -23,6 +23,7 @@ bool paths_are_same_file(const char *a, const char *b) {
 
 spr_status path_check_output(const char *path, const cli_options *options, spr_error *error) {
     bool is_input = options->rays && paths_are_same_file(path, options->rays);
+    is_input |= options->sensor && paths_are_same_file(path, options->sensor);
     for (int i = 0; i < options->operand_count; i++)
         is_input |= paths_are_same_file(path, options->operands[i]);
     if (is_input)

@@ -73,6 +73,17 @@ bool parse_angle(const option_spec *spec, const char *text, void *field) {
     return read_numbers(text, degrees, 1) && *degrees > 0 && *degrees <= 360;
 }
 
+bool parse_number(const option_spec *spec, const char *text, void *field) {
+    double *number = field;
+    return read_numbers(text, number, 1) && *number >= spec->min && *number <= spec->max;
+}
+
+bool parse_range(const option_spec *spec, const char *text, void *field) {
+    (void)spec;
+    double *range = field;
+    return read_numbers(text, range, 2) && range[0] >= 0 && range[0] < range[1];
+}
+
 bool parse_vector(const option_spec *spec, const char *text, void *field) {
     (void)spec;
     vector_option *vector = field;
@@ -87,10 +98,11 @@ bool parse_direction(const option_spec *spec, const char *text, void *field) {
 
 bool parse_size(const option_spec *spec, const char *text, void *field) {
     (void)spec;
-    int *size = field;
-    const char *height = read_integer(text, "xX", 1, SPR_MAX_IMAGE_SIDE, &size[0]);
-    return height && read_integer(height, "", 1, SPR_MAX_IMAGE_SIDE, &size[1]) &&
-           (int64_t)size[0] * size[1] <= SPR_MAX_PIXELS;
+    size_option *size = field;
+    size->given = true;
+    const char *height = read_integer(text, "xX", 1, SPR_MAX_IMAGE_SIDE, &size->width);
+    return height && read_integer(height, "", 1, SPR_MAX_IMAGE_SIDE, &size->height) &&
+           (int64_t)size->width * size->height <= SPR_MAX_PIXELS;
 }
 
 bool parse_background(const option_spec *spec, const char *text, void *field) {

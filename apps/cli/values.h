@@ -9,9 +9,11 @@ bool parse_path(const option_spec *spec, const char *text, void *field);       /
 bool parse_integer(const option_spec *spec, const char *text, void *field);    /* int */
 bool parse_choice(const option_spec *spec, const char *text, void *field);     /* int */
 bool parse_angle(const option_spec *spec, const char *text, void *field);      /* double */
+bool parse_number(const option_spec *spec, const char *text, void *field);     /* double */
+bool parse_range(const option_spec *spec, const char *text, void *field);      /* double[2] */
 bool parse_vector(const option_spec *spec, const char *text, void *field);     /* vector_option */
 bool parse_direction(const option_spec *spec, const char *text, void *field);  /* vector_option */
-bool parse_size(const option_spec *spec, const char *text, void *field);       /* int[2] */
+bool parse_size(const option_spec *spec, const char *text, void *field);       /* size_option */
 bool parse_background(const option_spec *spec, const char *text, void *field); /* its option */
 bool parse_aovs(const option_spec *spec, const char *text, void *field);       /* bool[] */
 bool parse_device(const option_spec *spec, const char *text, void *field);     /* spr_device_def */

@@ -61,6 +61,36 @@ static void apply_options(const cli_options *options, spr_view *view) {
     if (options->fov > 0) view->fov = options->fov;
 }
 
+spr_transform viewpoint_turn(spr_transform pose, const spr_view *view, const double pivot[3],
+                             double degrees) {
+    const double length = distance_between(view->up, (double[3]){0}), angle = degrees * M_PI / 180;
+    const double axis[3] = {view->up[0] / length, view->up[1] / length, view->up[2] / length};
+    for (int column = 0; column < 4; column++) {
+        const double *centre = column == 3 ? pivot : (const double[3]){0};
+        double v[3], along = 0;
+        for (int i = 0; i < 3; i++) along += axis[i] * (v[i] = pose.m[i][column] - centre[i]);
+        for (int i = 0; i < 3; i++) {
+            const double across =
+                axis[(i + 1) % 3] * v[(i + 2) % 3] - axis[(i + 2) % 3] * v[(i + 1) % 3];
+            pose.m[i][column] = (float)(centre[i] + v[i] * cos(angle) + across * sin(angle) +
+                                        axis[i] * along * (1 - cos(angle)));
+        }
+    }
+    return pose;
+}
+
+/* The view is the pose at which the readout starts. */
+static void roll_shutter(const cli_options *options, const spr_view *view, spr_camera *camera) {
+    camera->shutter = (spr_shutter)options->shutter;
+    camera->end_to_world = camera->to_world;
+    if (options->turn != 0)
+        camera->end_to_world =
+            viewpoint_turn(camera->to_world, view, view->eye, options->turn * options->readout);
+    for (int i = 0; i < 3; i++)
+        camera->end_to_world.m[i][3] =
+            (float)(view->eye[i] + options->velocity.xyz[i] * options->readout);
+}
+
 static spr_status look(const cli_options *options, const spr_view *view, spr_camera *camera,
                        spr_error *error) {
     static const spr_lens lenses[] = {[LENS_PINHOLE] = SPR_LENS_PINHOLE,
@@ -69,7 +99,9 @@ static spr_status look(const cli_options *options, const spr_view *view, spr_cam
                                       [LENS_ORTHO] = SPR_LENS_ORTHOGRAPHIC};
     *camera = spr_camera_default();
     camera->lens = lenses[options->lens];
-    return spr_camera_look_at(camera, view, options->size[0], options->size[1], error);
+    SPR_TRY(spr_camera_look_at(camera, view, options->size.width, options->size.height, error));
+    roll_shutter(options, view, camera);
+    return SPR_OK;
 }
 
 /* Looking straight along an up that the user did not choose is no fault: another axis serves. */
@@ -100,7 +132,7 @@ spr_status viewpoint_check(const cli_options *options, spr_error *error) {
 static spr_status find_view(const cli_stage *stage, const cli_options *options, spr_view *view,
                             spr_error *error) {
     /* The library frames for a picture of 3:2 or wider. A narrower one must look from farther. */
-    const double fov = view->fov, breadth = options->size[0] / (1.5 * options->size[1]);
+    const double fov = view->fov, breadth = options->size.width / (1.5 * options->size.height);
     if (options->lens == LENS_FISHEYE || options->lens == LENS_EQUIRECT) view->fov = widest_framing;
     if (breadth < 1) view->fov = atan(breadth * tan(view->fov * M_PI / 360)) * 360 / M_PI;
     SPR_TRY(
@@ -114,16 +146,16 @@ static spr_status find_view(const cli_stage *stage, const cli_options *options, 
     return SPR_OK;
 }
 
-spr_status viewpoint_find(const cli_stage *stage, const cli_options *options, spr_camera *camera,
-                          spr_error *error) {
-    spr_view view = {.fov = default_fov};
-    memcpy(view.up, stage->up, sizeof view.up);
-    apply_options(options, &view);
+spr_status viewpoint_find(const cli_stage *stage, const cli_options *options, spr_view *view,
+                          spr_camera *camera, spr_error *error) {
+    *view = (spr_view){.fov = default_fov};
+    memcpy(view->up, stage->up, sizeof view->up);
+    apply_options(options, view);
     if (options->eye.given && options->target.given && options->up.given)
-        return look(options, &view, camera, error);
+        return look(options, view, camera, error);
 
-    SPR_TRY(find_view(stage, options, &view, error));
-    SPR_TRY(aim(options, &view, camera, error));
-    viewpoint_print(&view);
+    SPR_TRY(find_view(stage, options, view, error));
+    SPR_TRY(aim(options, view, camera, error));
+    viewpoint_print(view);
     return SPR_OK;
 }

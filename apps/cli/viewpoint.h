@@ -12,8 +12,12 @@ spr_status viewpoint_complete(const cli_options *options, spr_view view, spr_cam
                               spr_error *error);
 
 /* Finds in the scene whatever the options leave out, and prints it as options to paste. */
-spr_status viewpoint_find(const cli_stage *stage, const cli_options *options, spr_camera *camera,
-                          spr_error *error);
+spr_status viewpoint_find(const cli_stage *stage, const cli_options *options, spr_view *view,
+                          spr_camera *camera, spr_error *error);
+
+/* A pose turned about the view's up, through `pivot`. */
+spr_transform viewpoint_turn(spr_transform pose, const spr_view *view, const double pivot[3],
+                             double degrees);
 
 /* Prints options that give exactly this view. */
 void viewpoint_print(const spr_view *view);

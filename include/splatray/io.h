@@ -4,7 +4,9 @@
 #ifndef SPLATRAY_IO_H
 #define SPLATRAY_IO_H
 
+#include <splatray/io/cameras.h>
 #include <splatray/io/images.h>
+#include <splatray/io/lidar.h>
 #include <splatray/io/models.h>
 #include <splatray/io/splats.h>
 

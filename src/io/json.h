@@ -8,6 +8,8 @@
 
 /* Accepts a byte-order mark. The caller owns `*root`, in which every number is a real. */
 spr_status spr_json_parse(spr_input *text, json_t **root, spr_error *error);
+/* The same, for the file at `path`. */
+spr_status spr_json_load(const char *path, json_t **root, spr_error *error);
 
 /* Whether `value` is a whole number from 0 to 2^53. */
 bool spr_json_as_size(const json_t *value, size_t *size);

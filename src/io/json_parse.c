@@ -74,3 +74,11 @@ spr_status spr_json_parse(spr_input *text, json_t **root, spr_error *error) {
     /* Tried again, because malloc can set errno and still succeed. */
     return status == SPR_NO_MEMORY ? parse_once(text->bytes + mark, size, root, error) : status;
 }
+
+spr_status spr_json_load(const char *path, json_t **root, spr_error *error) {
+    spr_input text;
+    SPR_TRY(spr_input_open(&text, path, error));
+    const spr_status status = spr_json_parse(&text, root, error);
+    spr_input_close(&text);
+    return status;
+}

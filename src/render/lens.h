@@ -136,10 +136,10 @@ SPR_INLINE lens_ray lens_cast_one(const lens *l, float x, float y) {
 
 /* The image radius at an angle from the axis, between those of the rings. Infinite beyond them. */
 SPR_INLINE float lens_rough_radius(const lens *l, float angle) {
-    float inner = 0;
-    for (int ring = 0; ring < LENS_RINGS; inner = l->angles[ring++])
-        if (angle < l->angles[ring])
-            return l->ring_width * ((float)ring + (angle - inner) / (l->angles[ring] - inner));
+    for (int ring = 0; ring < LENS_RINGS; ring++) {
+        const float inner = ring ? l->angles[ring - 1] : 0, outer = l->angles[ring];
+        if (angle < outer) return l->ring_width * ((float)ring + (angle - inner) / (outer - inner));
+    }
     return INFINITY;
 }
 

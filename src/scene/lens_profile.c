@@ -61,7 +61,7 @@ static float magnification_of(const lens *l) {
 static double angle_at(const lens *l, float radius) {
     vmask exists;
     const v3 d = radial_direction(l, (v2){v_set(radius), v_set(0)}, &exists);
-    return group_any(exists) ? atan2(fabsf(first_lane(d.x)), first_lane(d.z)) : -1;
+    return group_any(exists) ? atan2f(fabsf(first_lane(d.x)), first_lane(d.z)) : -1;
 }
 
 /* The radius out to which the lens sees, within the frame. */

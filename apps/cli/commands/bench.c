@@ -3,15 +3,18 @@
 #include "console.h"
 #include "frame.h"
 #include "report.h"
+#include "sweep.h"
 #include "viewpoint.h"
 
 #include <stdlib.h>
 
-/* Times a batch if the options name a file of rays, and otherwise a frame. */
+/* Times a batch if the options name a file of rays, a sweep if they name a sensor, and otherwise a
+ * frame. */
 typedef struct {
     const cli_options *options;
     cli_stage stage;
     cli_batch batch;
+    cli_sweep sweep;
     cli_frame frame;
     spr_camera camera;
     spr_counters counters; /* of the last run */
@@ -28,11 +31,20 @@ static spr_status prepare_batch(benchmark *bench, spr_error *error) {
     return SPR_OK;
 }
 
+static spr_status prepare_sweep(benchmark *bench, spr_error *error) {
+    SPR_TRY(sweep_plan(&bench->sweep, bench->options, error));
+    SPR_TRY(stage_load(&bench->stage, bench->options, error));
+    bench->rays = sweep_rays(&bench->sweep);
+    return sweep_aim(&bench->sweep, &bench->stage, error);
+}
+
 static spr_status prepare_frame(benchmark *bench, spr_error *error) {
+    spr_view view;
     SPR_TRY(frame_plan(&bench->frame, bench->options->output, bench->options, error));
     SPR_TRY(stage_load(&bench->stage, bench->options, error));
-    SPR_TRY(viewpoint_find(&bench->stage, bench->options, &bench->camera, error));
-    SPR_TRY(frame_allocate(&bench->frame, bench->stage.device, SPR_DEVICE_MEMORY, error));
+    SPR_TRY(viewpoint_find(&bench->stage, bench->options, &view, &bench->camera, error));
+    SPR_TRY(frame_allocate(&bench->frame, &bench->camera, bench->stage.device, SPR_DEVICE_MEMORY,
+                           error));
     bench->frame.def.counters = &bench->counters;
     bench->rays = (size_t)bench->camera.width * (size_t)bench->camera.height;
     return SPR_OK;
@@ -41,6 +53,7 @@ static spr_status prepare_frame(benchmark *bench, spr_error *error) {
 static spr_status run_once(benchmark *bench, spr_error *error) {
     bench->counters = (spr_counters){0};
     if (bench->options->rays) return spr_trace(bench->stage.scene, &bench->batch.def, error);
+    if (bench->options->sensor) return sweep_run(&bench->sweep, &bench->stage, error);
     return spr_render(bench->stage.scene, &bench->camera, &bench->frame.def, error);
 }
 
@@ -99,8 +112,10 @@ static spr_status report(const benchmark *bench, spr_error *error) {
            scene->splats, scene->triangles);
     printf("Build     %.1f ms\n", 1e3 * stage->build_seconds);
     printf("%-9s %.2f ms for %zu rays: the median of %d, from %.2f to %.2f\n",
-           bench->options->rays ? "Batch" : "Frame", median, bench->rays, runs, times[0],
-           times[runs - 1]);
+           bench->options->rays     ? "Batch"
+           : bench->options->sensor ? "Sweep"
+                                    : "Frame",
+           median, bench->rays, runs, times[0], times[runs - 1]);
     printf("Speed     %.2f million rays a second\n", rate);
     printf("Restarts  %llu\n", (unsigned long long)bench->counters.restarts);
     return SPR_OK;
@@ -110,11 +125,14 @@ static spr_status measure(benchmark *bench, spr_error *error) {
     const cli_options *options = bench->options;
     bench->milliseconds = calloc((size_t)options->frames, sizeof *bench->milliseconds);
     if (!bench->milliseconds) return spr_fail(error, SPR_NO_MEMORY, "out of memory");
-    SPR_TRY(options->rays ? prepare_batch(bench, error) : prepare_frame(bench, error));
+    SPR_TRY(options->rays     ? prepare_batch(bench, error)
+            : options->sensor ? prepare_sweep(bench, error)
+                              : prepare_frame(bench, error));
     SPR_TRY(time_runs(bench, error));
     if (options->output)
-        SPR_TRY(options->rays ? batch_save(&bench->batch, error)
-                              : frame_save(&bench->frame, error));
+        SPR_TRY(options->rays     ? batch_save(&bench->batch, error)
+                : options->sensor ? sweep_save(&bench->sweep, error)
+                                  : frame_save(&bench->frame, error));
     return report(bench, error);
 }
 
@@ -123,6 +141,7 @@ static spr_status run(const cli_options *options, spr_error *error) {
     const spr_status status = measure(&bench, error);
     free(bench.milliseconds);
     batch_release(&bench.batch);
+    sweep_release(&bench.sweep);
     frame_release(&bench.frame);
     stage_close(&bench.stage);
     return status;
@@ -131,15 +150,16 @@ static spr_status run(const cli_options *options, spr_error *error) {
 const cli_command bench_command = {
     .name = "bench",
     .synopsis = "SCENE...",
-    .summary = "Time the build, and frames or a batch of rays",
+    .summary = "Time the build, and frames, sweeps or a batch of rays",
     .details = "A frame's time runs from a new camera to finished colours in the device's\n"
                "memory; only the scene's trees carry over. One untimed run comes first. With\n"
                "--rays, the batch is timed instead, and the camera is not used. With -o, the\n"
-               "last timed result is saved as render or trace would save it.\n",
+               "last timed result is saved as render or trace would save it. With --sensor, a\n"
+               "whole sweep is timed, up to its points in the host's memory.\n",
     .examples = "  splatray bench garden.sog --frames 20\n"
                 "  splatray bench garden.sog --rays rays.npy --device cpu --threads 1 --json\n",
     .groups = OPTIONS_OUTPUT | OPTIONS_RAYS | OPTIONS_TIMING | OPTIONS_JSON | OPTIONS_CAMERA |
-              OPTIONS_TRACING | OPTIONS_LOADING | OPTIONS_TRAINING,
+              OPTIONS_LIDAR | OPTIONS_TRACING | OPTIONS_LOADING | OPTIONS_TRAINING,
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
     .run = run,

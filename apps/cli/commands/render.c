@@ -1,5 +1,6 @@
 #include "command.h"
 #include "frame.h"
+#include "sequence.h"
 #include "viewpoint.h"
 
 static spr_status render(cli_stage *stage, cli_frame *frame, const cli_options *options,
@@ -7,12 +8,14 @@ static spr_status render(cli_stage *stage, cli_frame *frame, const cli_options *
     if (!options->output) return spr_fail(error, SPR_BAD_ARGUMENT, "render needs -o FILE");
     SPR_TRY(frame_plan(frame, options->output, options, error));
     SPR_TRY(stage_load(stage, options, error));
+    spr_view view;
     spr_camera camera;
-    SPR_TRY(viewpoint_find(stage, options, &camera, error));
+    SPR_TRY(viewpoint_find(stage, options, &view, &camera, error));
     return frame_produce(frame, stage, &camera, error);
 }
 
 static spr_status run(const cli_options *options, spr_error *error) {
+    if (sequence_is_wanted(options)) return sequence_render(options, error);
     cli_stage stage = {0};
     cli_frame frame = {0};
     const spr_status status = render(&stage, &frame, options, error);
@@ -27,13 +30,16 @@ const cli_command render_command = {
     .summary = "Render a picture of captures and meshes",
     .details = "FILE is a .png or a .jpg to look at, or a .npy of exact values: float32\n"
                "(H, W, 4), premultiplied colour and then alpha. Each --aov goes beside it in\n"
-               "the same format, as in a.depth.png. Whatever part of the view you leave out is\n"
-               "found from the scene, and printed as options to paste.\n",
+               "the same format, as in a.depth.png, or is a layer of a linear .exr. Whatever\n"
+               "part of the view you leave out is found from the scene, and printed as options\n"
+               "to paste. With --cameras or --orbit, FILE is a folder or an .mp4.\n",
     .examples = "  splatray render garden.sog -o garden.png\n"
                 "  splatray render a.ply --eye 2,-1,2 --target 0,0,0 --up 0,-1,0 -o a.jpg\n"
-                "  splatray render a.ply --look ray --aov depth,normal -o a.npy\n",
-    .groups =
-        OPTIONS_OUTPUT | OPTIONS_CAMERA | OPTIONS_TRACING | OPTIONS_LOADING | OPTIONS_TRAINING,
+                "  splatray render a.ply --look ray --aov depth,normal -o a.npy\n"
+                "  splatray render a.ply --cameras sparse/0 --compare images -o renders\n"
+                "  splatray render a.ply --orbit 120 -o turntable.mp4\n",
+    .groups = OPTIONS_OUTPUT | OPTIONS_SEQUENCE | OPTIONS_CAMERA | OPTIONS_TRACING |
+              OPTIONS_LOADING | OPTIONS_TRAINING,
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
     .run = run,

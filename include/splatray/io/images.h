@@ -33,6 +33,10 @@ typedef enum spr_image_format {
     SPR_IMAGE_PNG,
     SPR_IMAGE_JPEG,
     SPR_IMAGE_NPY, /* the exact values: (H, W), or (H, W, C) for several channels */
+    SPR_IMAGE_EXR, /* 32-bit floats; colour is linear and premultiplied */
+    /* No extension names these two. */
+    SPR_IMAGE_PNG16,           /* as SPR_IMAGE_PNG, with 16 bits for each channel */
+    SPR_IMAGE_PNG_MILLIMETRES, /* lengths times 1000 as 16-bit grey; 0 for none or out of range */
 } spr_image_format;
 
 /* The format that the extension of `path` names, in either case. */
@@ -43,6 +47,27 @@ SPR_API spr_status spr_image_write(spr_output *output, spr_image_format format,
                                    const spr_image *image, spr_error *error);
 /* Writes one file, whose extension chooses the format. */
 SPR_API spr_status spr_image_save(const char *path, const spr_image *image, spr_error *error);
+
+typedef struct spr_layer {
+    const char *name; /* what its channels' names start with, as in depth.Z; NULL for none */
+    spr_image image;
+} spr_layer;
+
+/* Writes images of one size as the layers of one EXR. */
+SPR_API spr_status spr_layers_write(spr_output *output, const spr_layer *layers, size_t count,
+                                    spr_error *error);
+
+/* ---- Photographs ---- */
+
+typedef struct spr_photo {
+    int width, height;
+    uint8_t *rgba; /* as stored, with straight alpha; packed rows, top row first */
+} spr_photo;
+
+/* Reads a PNG, JPEG or WebP file. To measure one leaves `rgba` NULL. */
+SPR_API spr_status spr_photo_load(const char *path, spr_photo *photo, spr_error *error);
+SPR_API spr_status spr_photo_measure(const char *path, spr_photo *photo, spr_error *error);
+SPR_API void spr_photo_release(spr_photo *photo);
 
 /* ---- Rays and hits ---- */
 

@@ -6,8 +6,6 @@
 /* Written so that NaN becomes 0. */
 static float saturate(float value) { return value > 0 ? (value < 1 ? value : 1) : 0; }
 
-static uint8_t to_byte(float value) { return (uint8_t)(int)(saturate(value) * 255 + 0.5f); }
-
 static bool is_length(float value) { return value > 0 && value < INFINITY; }
 
 static int compare_floats(const void *left, const void *right) {
@@ -34,16 +32,18 @@ static void fit_length_range(spr_display *display) {
     display->log_far = logf(samples[count - 1 - count / 50]);
 }
 
-static void show_rgba(const float *rgba, int channels, uint8_t *out) {
-    float scale = 1;
-    if (channels == 4) {
-        out[3] = to_byte(rgba[3]);
-        scale = out[3] ? 1 / rgba[3] : 0;
-    }
-    for (int c = 0; c < 3; c++) out[c] = to_byte(rgba[c] * scale);
+static void show_rgba(const float *rgba, int channels, float least_alpha, float *out) {
+    const float scale = channels == 3 ? 1 : rgba[3] >= least_alpha ? 1 / rgba[3] : 0;
+    for (int c = 0; c < 3; c++) out[c] = rgba[c] * scale;
+    out[3] = rgba[3];
 }
 
-static void show_length(const spr_display *display, float length, uint8_t *out) {
+static void show_millimetres(float length, float *out) {
+    const float share = roundf(1000 * length) / UINT16_MAX;
+    if (share <= 1) out[0] = share;
+}
+
+static void show_length(const spr_display *display, float length, float *out) {
     /* Lightness falls all the way, so the order survives in grey and for colour-blind eyes. */
     enum { STEPS = 5 };
     static const float map[STEPS + 1][3] = {{1.00f, 0.97f, 0.75f}, {1.00f, 0.74f, 0.35f},
@@ -54,44 +54,63 @@ static void show_length(const spr_display *display, float length, uint8_t *out) 
     const float place = STEPS * saturate((logf(length) - display->log_near) / span);
     const int step = place < STEPS ? (int)place : STEPS - 1;
     for (int c = 0; c < 3; c++)
-        out[c] = to_byte(map[step][c] + (place - (float)step) * (map[step + 1][c] - map[step][c]));
+        out[c] = map[step][c] + (place - (float)step) * (map[step + 1][c] - map[step][c]);
 }
 
-static void show_normal(const float *normal, uint8_t *out) {
+static void show_normal(const float *normal, float *out) {
     if (normal[0] == 0 && normal[1] == 0 && normal[2] == 0) return;
-    for (int c = 0; c < 3; c++) out[c] = to_byte(0.5f + 0.5f * normal[c]);
+    for (int c = 0; c < 3; c++) out[c] = 0.5f + 0.5f * normal[c];
 }
 
 /* Each channel steps by its own irrational share of the range, so close ids get far colours. */
-static void show_id(int32_t id, uint8_t *out) {
+static void show_id(int32_t id, float *out) {
     static const uint32_t steps[3] = {0xd1b54a33, 0xabc98389, 0x8cb92ba7};
     if (id < 0) return;
     for (int c = 0; c < 3; c++)
-        out[c] = (uint8_t)(64 + ((((uint32_t)id + 1) * steps[c]) >> 24) * 3 / 4);
+        out[c] = 0.25f + 0.75f * 0x1p-32f * (float)(((uint32_t)id + 1) * steps[c]);
 }
 
-bool spr_display_begin(spr_display *display, const spr_image *image, bool with_alpha) {
-    const int channels = with_alpha && image->kind == SPR_PIXEL_RGBA ? 4 : 3;
-    *display = (spr_display){.image = image, .channels = channels};
-    if (image->kind == SPR_PIXEL_LENGTH) fit_length_range(display);
-    display->row = malloc((size_t)image->width * (size_t)channels);
+bool spr_display_begin(spr_display *display, const spr_image *image, spr_image_format format) {
+    *display = (spr_display){.image = image, .channels = 3, .bits = 8};
+    if (format == SPR_IMAGE_PNG16 || format == SPR_IMAGE_PNG_MILLIMETRES) display->bits = 16;
+    if (format == SPR_IMAGE_PNG_MILLIMETRES) {
+        display->channels = 1;
+    } else if (image->kind == SPR_PIXEL_LENGTH) {
+        fit_length_range(display);
+    } else if (image->kind == SPR_PIXEL_RGBA && image->transparent && format != SPR_IMAGE_JPEG) {
+        display->channels = 4;
+    }
+    display->row = malloc((size_t)image->width * (size_t)(display->channels * display->bits / 8));
     return display->row != NULL;
 }
 
 uint8_t *spr_display_row(const spr_display *display, int y) {
     const spr_image image = *display->image;
     const int channels = display->channels;
+    const bool deep = display->bits == 16;
+    const float white = deep ? UINT16_MAX : UINT8_MAX;
     const float *floats = image.pixels;
     const int32_t *ids = image.pixels;
     const size_t width = (size_t)image.width, first = (size_t)y * width;
-    uint8_t *out = memset(display->row, 0, width * (size_t)channels);
-    for (size_t i = first; i < first + width; i++, out += channels) {
+    uint8_t *out = display->row;
+    for (size_t i = first; i < first + width; i++) {
+        float shown[4] = {0};
         switch (image.kind) {
-        case SPR_PIXEL_RGBA: show_rgba(floats + 4 * i, channels, out); break;
-        case SPR_PIXEL_ALPHA: memset(out, to_byte(floats[i]), 3); break;
-        case SPR_PIXEL_LENGTH: show_length(display, floats[i], out); break;
-        case SPR_PIXEL_NORMAL: show_normal(floats + 3 * i, out); break;
-        case SPR_PIXEL_ID: show_id(ids[i], out); break;
+        case SPR_PIXEL_RGBA: show_rgba(floats + 4 * i, channels, 0.5f / white, shown); break;
+        case SPR_PIXEL_ALPHA: shown[0] = shown[1] = shown[2] = floats[i]; break;
+        case SPR_PIXEL_NORMAL: show_normal(floats + 3 * i, shown); break;
+        case SPR_PIXEL_ID: show_id(ids[i], shown); break;
+        case SPR_PIXEL_LENGTH:
+            if (channels == 1)
+                show_millimetres(floats[i], shown);
+            else
+                show_length(display, floats[i], shown);
+            break;
+        }
+        for (int c = 0; c < channels; c++) {
+            const int level = (int)(saturate(shown[c]) * white + 0.5f);
+            if (deep) *out++ = (uint8_t)(level >> 8);
+            *out++ = (uint8_t)level;
         }
     }
     return display->row;

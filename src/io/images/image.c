@@ -18,15 +18,16 @@ spr_status spr_image_format_of(const char *path, spr_image_format *format, spr_e
     } known[] = {{".png", SPR_IMAGE_PNG},
                  {".jpg", SPR_IMAGE_JPEG},
                  {".jpeg", SPR_IMAGE_JPEG},
-                 {".npy", SPR_IMAGE_NPY}};
+                 {".npy", SPR_IMAGE_NPY},
+                 {".exr", SPR_IMAGE_EXR}};
     const char *extension = strrchr(path, '.');
     for (size_t i = 0; extension && i < sizeof known / sizeof *known; i++) {
         if (strcasecmp(extension, known[i].extension) != 0) continue;
         *format = known[i].format;
         return SPR_OK;
     }
-    return spr_fail(error, SPR_BAD_ARGUMENT, "%s: a picture's name must end in .png, .jpg or .npy",
-                    path);
+    return spr_fail(error, SPR_BAD_ARGUMENT,
+                    "%s: a picture's name must end in .png, .jpg, .exr or .npy", path);
 }
 
 static spr_status write_exact(spr_output *output, const spr_image *image, spr_error *error) {
@@ -42,10 +43,14 @@ spr_status spr_image_write(spr_output *output, spr_image_format format, const sp
     if (image->width < 1 || image->height < 1 || !image->pixels)
         return spr_fail(error, SPR_BAD_ARGUMENT, "%s: the image has no pixels", output->path);
     if (format == SPR_IMAGE_NPY) return write_exact(output, image, error);
+    if (format == SPR_IMAGE_EXR)
+        return spr_layers_write(output, &(spr_layer){NULL, *image}, 1, error);
+    if (format == SPR_IMAGE_PNG_MILLIMETRES && image->kind != SPR_PIXEL_LENGTH)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "%s: only lengths have millimetres", output->path);
 
-    const bool png = format == SPR_IMAGE_PNG;
+    const bool png = format != SPR_IMAGE_JPEG;
     spr_display display;
-    if (!spr_display_begin(&display, image, png && image->transparent))
+    if (!spr_display_begin(&display, image, format))
         return spr_fail(error, SPR_NO_MEMORY, "%s: out of memory", output->path);
     const spr_status status = (png ? spr_png_encode : spr_jpeg_encode)(output, &display, error);
     spr_display_end(&display);

@@ -1,0 +1,43 @@
+#include "command.h"
+#include "console.h"
+#include "sweep.h"
+
+static spr_status scan(cli_stage *stage, cli_sweep *sweep, const cli_options *options,
+                       spr_error *error) {
+    if (!options->sensor || !options->output)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "scan needs --sensor NAME|FILE and -o FILE");
+    SPR_TRY(sweep_plan(sweep, options, error));
+    SPR_TRY(stage_load(stage, options, error));
+    SPR_TRY(sweep_aim(sweep, stage, error));
+    sweep->def.progress = console_progress("Scanning");
+    SPR_TRY(sweep_run(sweep, stage, error));
+    SPR_TRY(sweep_save(sweep, error));
+    console_note("Wrote %s: %zu points of %zu rays, %.2f s (%s)", options->output,
+                 sweep->result->count, sweep_rays(sweep), console_seconds(),
+                 stage_device_name(stage));
+    return SPR_OK;
+}
+
+static spr_status run(const cli_options *options, spr_error *error) {
+    cli_stage stage = {0};
+    cli_sweep sweep = {0};
+    const spr_status status = scan(&stage, &sweep, options, error);
+    sweep_release(&sweep);
+    stage_close(&stage);
+    return status;
+}
+
+const cli_command scan_command = {
+    .name = "scan",
+    .synopsis = "SCENE... --sensor NAME|FILE -o FILE",
+    .summary = "Scan a scene with one sweep of a lidar",
+    .details = "The sensor sits at --eye, faces --target and spins about --up. FILE is a .ply or\n"
+               "a .pcd, with each point's intensity, time, ring and instance; a KITTI .bin; or a\n"
+               ".npy of float32 (N, 4), x y z intensity, to which --aov adds columns.\n",
+    .examples = "  splatray scan garden.sog --sensor os1-128 -o sweep.ply\n"
+                "  splatray scan a.ply --sensor vlp16 --velocity 10,0,0 --noise 0.02 -o a.pcd\n",
+    .groups = OPTIONS_OUTPUT | OPTIONS_LIDAR | OPTIONS_LOADING | OPTIONS_TRAINING,
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .run = run,
+};

@@ -1,0 +1,173 @@
+#include "sequence.h"
+
+#include "console.h"
+#include "paths.h"
+#include "photos.h"
+#include "shots.h"
+#include "video.h"
+#include "viewpoint.h"
+
+#include <pthread.h>
+
+static const double default_fps = 30;
+
+/* A frame that a second thread encodes and compares, while the next one is traced. */
+typedef struct {
+    const cli_shot *shot; /* NULL while there is none */
+    cli_frame frame;
+    cli_video *video;
+    double decibels;
+    spr_status status;
+    spr_error error;
+    pthread_t thread;
+    bool has_thread;
+} delivery;
+
+typedef struct {
+    const cli_options *options;
+    cli_stage stage;
+    cli_shots shots;
+    cli_video video;
+    cli_frame tracing;
+    delivery delivery;
+    spr_progress bar;
+    size_t wanted, traced;
+    double total_decibels;
+} sequence;
+
+static bool wants_video(const cli_options *options) {
+    return options->output && path_has_extension(options->output, ".mp4");
+}
+
+bool sequence_is_wanted(const cli_options *options) {
+    return options->cameras || options->orbit || options->compare || options->dataparser ||
+           options->resume || wants_video(options);
+}
+
+static const char *find_conflict(const cli_options *o) {
+    bool has_aovs = false;
+    for (int i = 0; i < AOV_COUNT; i++) has_aovs |= o->aovs[i];
+    if (!o->cameras && (o->compare || o->dataparser))
+        return "--compare and --dataparser need --cameras";
+    if (!o->cameras && !o->orbit) return "a video and --resume need --cameras or --orbit";
+    if (o->cameras && (o->orbit || o->eye.given || o->target.given || o->up.given || o->fov > 0 ||
+                       o->lens || o->shutter))
+        return "--cameras gives the views, so --orbit, --eye, --target, --up, --fov, --camera and "
+               "--shutter do not apply";
+    if (!o->output && !o->compare) return "render needs -o FOLDER, or an .mp4";
+    if (o->compare && o->size.given)
+        return "--compare takes the size of each photograph, not --size";
+    if (o->resume && (o->compare || wants_video(o)))
+        return "--resume is for a folder, without --compare";
+    if (wants_video(o) && (has_aovs || o->background.transparent || o->bits == BITS_16))
+        return "a video has no --aov, transparency or 16 bits";
+    return NULL;
+}
+
+static spr_status begin_video(sequence *s, spr_error *error) {
+    const spr_camera *first = &s->shots.list->camera;
+    for (const cli_shot *shot = s->shots.list; shot < s->shots.list + s->shots.count; shot++)
+        if (shot->camera.width != first->width || shot->camera.height != first->height)
+            return spr_fail(error, SPR_BAD_ARGUMENT,
+                            "the cameras differ in size, so a video needs --size");
+    SPR_TRY(path_check_output(s->options->output, s->options, error));
+    double fps = s->options->fps;
+    if (fps == 0) fps = s->shots.file && s->shots.file->fps > 0 ? s->shots.file->fps : default_fps;
+    s->delivery.video = &s->video;
+    return video_begin(&s->video, s->options->output, first->width, first->height, fps, error);
+}
+
+static spr_status deliver(delivery *d) {
+    if (d->shot->photo) SPR_TRY(photo_compare(d->shot->photo, &d->frame, &d->decibels, &d->error));
+    if (d->video) return video_add(d->video, d->frame.layers[LAYER_COLOUR].host, &d->error);
+    return frame_save(&d->frame, &d->error);
+}
+
+static void *run_delivery(void *user) {
+    delivery *d = user;
+    d->status = deliver(d);
+    return NULL;
+}
+
+/* Returns `status`, or if that is SPR_OK, how the delivery went. */
+static spr_status await_delivery(sequence *s, spr_status status, spr_error *error) {
+    delivery *d = &s->delivery;
+    const cli_shot *shot = d->shot;
+    if (!shot) return status;
+    if (d->has_thread) pthread_join(d->thread, NULL);
+    frame_release(&d->frame);
+    d->shot = NULL;
+    if (status != SPR_OK) return status;
+    if (d->status != SPR_OK) *error = d->error;
+    if (d->status == SPR_OK && shot->photo) {
+        console_clear_progress();
+        printf("%6.2f dB  %s\n", d->decibels, shot->photo);
+        s->total_decibels += d->decibels;
+    }
+    return d->status;
+}
+
+static bool report_share(void *user, double done) {
+    const sequence *s = user;
+    return s->bar.report(s->bar.user, ((double)s->traced + done) / (double)s->wanted);
+}
+
+static spr_status shoot(sequence *s, const cli_shot *shot, spr_error *error) {
+    cli_frame *frame = &s->tracing;
+    SPR_TRY(frame_name(frame, shot->path, s->options, error));
+    SPR_TRY(frame_allocate(frame, &shot->camera, s->stage.device, SPR_HOST_MEMORY, error));
+    if (s->bar.report) frame->def.progress = (spr_progress){report_share, s};
+    SPR_TRY(spr_render(s->stage.scene, &shot->camera, &frame->def, error));
+    s->traced++;
+
+    SPR_TRY(await_delivery(s, SPR_OK, error));
+    delivery *d = &s->delivery;
+    d->shot = shot;
+    d->frame = *frame;
+    *frame = (cli_frame){0};
+    d->has_thread = pthread_create(&d->thread, NULL, run_delivery, d) == 0;
+    if (!d->has_thread) run_delivery(d);
+    return SPR_OK;
+}
+
+static spr_status shoot_all(sequence *s, spr_error *error) {
+    const cli_options *options = s->options;
+    const char *conflict = find_conflict(options);
+    if (conflict) return spr_fail(error, SPR_BAD_ARGUMENT, "%s", conflict);
+    SPR_TRY(frame_plan(&s->tracing, NULL, options, error));
+    SPR_TRY(shots_load(&s->shots, options, error));
+    if (options->output)
+        SPR_TRY(wants_video(options) ? begin_video(s, error) : shots_name(&s->shots, error));
+    for (size_t i = 0; i < s->shots.count; i++) s->wanted += !s->shots.list[i].is_finished;
+    if (s->wanted == 0) return SPR_OK;
+
+    SPR_TRY(stage_load(&s->stage, options, error));
+    if (options->orbit) SPR_TRY(shots_orbit(&s->shots, &s->stage, error));
+    s->bar = console_progress("Rendering");
+    for (size_t i = 0; i < s->shots.count; i++)
+        if (!s->shots.list[i].is_finished) SPR_TRY(shoot(s, &s->shots.list[i], error));
+    return SPR_OK;
+}
+
+static void summarise(const sequence *s) {
+    const char *output = s->options->output;
+    console_clear_progress();
+    if (s->options->compare)
+        printf("%6.2f dB  mean of %zu\n", s->total_decibels / (double)s->traced, s->traced);
+    if (s->wanted < s->shots.count)
+        console_note("Skipped %zu finished frames", s->shots.count - s->wanted);
+    if (output && s->traced > 0)
+        console_note("Wrote %s: %zu frames, %.2f s (%s)", output, s->traced, console_seconds(),
+                     stage_device_name(&s->stage));
+}
+
+spr_status sequence_render(const cli_options *options, spr_error *error) {
+    sequence s = {.options = options};
+    spr_status status = await_delivery(&s, shoot_all(&s, error), error);
+    status = video_finish(&s.video, status, error);
+    if (status == SPR_OK) summarise(&s);
+    frame_release(&s.tracing);
+    shots_release(&s.shots);
+    stage_close(&s.stage);
+    return status;
+}

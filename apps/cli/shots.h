@@ -1,0 +1,32 @@
+/* The frames of a sequence: each one's camera, picture and photograph. */
+#ifndef SPLATRAY_CLI_SHOTS_H
+#define SPLATRAY_CLI_SHOTS_H
+
+#include "stage.h"
+
+typedef struct cli_shot {
+    spr_camera camera;
+    const char *name; /* that the file of cameras gives; "" if none */
+    char *path;       /* of its picture; NULL if none is saved */
+    char *photo;      /* to compare it with; or NULL */
+    bool is_finished; /* by an earlier run */
+} cli_shot;
+
+typedef struct cli_shots {
+    const cli_options *options;
+    spr_cameras *file; /* NULL for an orbit */
+    cli_shot *list;
+    size_t count;
+} cli_shots;
+
+/* Reads the cameras and finds their photographs. An orbit's have only their size, until
+ * shots_orbit. Call shots_release even if this fails. */
+spr_status shots_load(cli_shots *shots, const cli_options *options, spr_error *error);
+spr_status shots_orbit(cli_shots *shots, const cli_stage *stage, spr_error *error);
+
+/* Gives each a picture of its own in the output folder, which it makes, and checks that they can be
+ * written. An output that is named as a picture takes a single shot. */
+spr_status shots_name(cli_shots *shots, spr_error *error);
+void shots_release(cli_shots *shots);
+
+#endif

@@ -1,0 +1,43 @@
+/* nerfstudio's camera_path.json, whose poses are already in the capture's frame. */
+#include "io/cameras/reader.h"
+
+static spr_status read_frame(camera_reader *reader, spr_camera camera, const json_t *frame,
+                             spr_error *error) {
+    double matrix[16];
+    SPR_TRY(spr_json_numbers(frame, "camera_to_world", 16, matrix, error));
+    spr_affine to_world;
+    memcpy(to_world.m, matrix, sizeof to_world.m);
+    camera.to_world = spr_reader_pose(reader, to_world, AXES_GL);
+
+    const double fov = spr_json_real(frame, "fov");
+    if (camera.lens == SPR_LENS_EQUIRECTANGULAR) {
+        spr_camera_see_all_around(&camera);
+    } else if (fov > 0 && fov < 180) {
+        camera.fx = camera.fy = (float)spr_focal_length(camera.height, fov * M_PI / 180);
+        if (fov < M_PI) reader->cameras->warning = "\"fov\" is in degrees, but looks like radians";
+    } else {
+        return SPR_DAMAGED(error, "\"fov\" is not between 0 and 180 degrees");
+    }
+    return spr_reader_add(reader, &camera, "", error);
+}
+
+spr_status spr_read_camera_path(camera_reader *reader, const json_t *root, spr_error *error) {
+    spr_camera camera = spr_camera_default();
+    const char *type = spr_json_text(root, "camera_type");
+    if (strcmp(type, "fisheye") == 0)
+        camera.lens = SPR_LENS_FISHEYE;
+    else if (strcmp(type, "equirectangular") == 0)
+        camera.lens = SPR_LENS_EQUIRECTANGULAR;
+    else if (*type && strcmp(type, "perspective") != 0)
+        return SPR_FAIL(error, SPR_UNSUPPORTED, "unknown or stereo camera_type '%s'", type);
+    SPR_TRY(spr_camera_set_size(&camera, spr_json_real(root, "render_width"),
+                                spr_json_real(root, "render_height"), error));
+    reader->cameras->fps = fmax(spr_json_real(root, "fps"), 0);
+    reader->move = spr_affine_identity(), reader->scale = 1;
+
+    const json_t *frames = json_object_get(root, "camera_path");
+    for (size_t i = 0; i < json_array_size(frames); i++)
+        SPR_TRY(spr_blame_item(
+            "frame", i, read_frame(reader, camera, json_array_get(frames, i), error), error));
+    return SPR_OK;
+}

@@ -1,0 +1,135 @@
+/* Finds the cameras that a path means, and hands them to their reader. */
+#include "io/cameras/colmap.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static spr_status parse_file(colmap_reader *colmap, const char *path, colmap_parser *parse,
+                             spr_error *error) {
+    spr_input file, copy = {0};
+    SPR_TRY(spr_input_open(&file, path, error));
+    spr_status status = spr_input_allocate(&copy, file.size + 1, error);
+    if (status == SPR_OK) status = spr_input_read(&file, 0, file.size, copy.owned, error);
+    if (status == SPR_OK) {
+        copy.owned[file.size] = '\0';
+        status = parse(colmap, (char *)copy.owned, file.size, error);
+    }
+    spr_input_close(&copy);
+    spr_input_close(&file);
+    return status;
+}
+
+static spr_status read_colmap(camera_reader *reader, bool binary, spr_error *error) {
+    colmap_reader colmap = {.reader = reader};
+    char path[PATH_MAX];
+    spr_path_in(reader->folder, binary ? "cameras.bin" : "cameras.txt", path);
+    spr_status status = parse_file(
+        &colmap, path, binary ? spr_colmap_binary_cameras : spr_colmap_text_cameras, error);
+    if (status == SPR_OK) status = spr_colmap_sort_cameras(&colmap, error);
+    if (status == SPR_OK) {
+        spr_path_in(reader->folder, binary ? "images.bin" : "images.txt", path);
+        status = parse_file(&colmap, path,
+                            binary ? spr_colmap_binary_images : spr_colmap_text_images, error);
+    }
+    free(colmap.cameras);
+    return spr_blame(path, status, error);
+}
+
+static bool is_dataparser(const json_t *root) {
+    return json_object_get(root, "transform") && json_object_get(root, "scale");
+}
+
+static spr_status use_dataparser(camera_reader *reader, const json_t *root, spr_error *error) {
+    reader->has_dataparser = true;
+    reader->scale = spr_json_real(root, "scale");
+    if (!(reader->scale > 0)) return SPR_DAMAGED(error, "\"scale\" is not a positive number");
+    return spr_json_matrix(root, "transform", 4, &reader->move, error);
+}
+
+static spr_status read_document(camera_reader *reader, const json_t *root, spr_error *error) {
+    if (json_is_array(root)) return spr_read_inria(reader, root, error);
+    if (json_object_get(root, "frames")) return spr_read_transforms(reader, root, error);
+    if (json_object_get(root, "camera_path")) return spr_read_camera_path(reader, root, error);
+    if (spr_is_ftheta_calibration(root)) return spr_read_ftheta(reader, root, error);
+    if (is_dataparser(root) && !reader->has_dataparser) return use_dataparser(reader, root, error);
+    return SPR_DAMAGED(error, "not a cameras.json, a transforms.json or a camera_path.json");
+}
+
+static spr_status read_json(camera_reader *reader, const char *path,
+                            spr_status (*read)(camera_reader *, const json_t *, spr_error *),
+                            spr_error *error) {
+    json_t *root = NULL;
+    spr_status status = spr_json_load(path, &root, error);
+    if (status == SPR_OK) status = read(reader, root, error);
+    json_decref(root);
+    return spr_blame(path, status, error);
+}
+
+static spr_status read_file(camera_reader *reader, const char *path, spr_error *error) {
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    snprintf(reader->folder, sizeof reader->folder, "%s", dirname(copy));
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    if (strcmp(name, "cameras.bin") == 0 || strcmp(name, "images.bin") == 0)
+        return read_colmap(reader, true, error);
+    if (strcmp(name, "cameras.txt") == 0 || strcmp(name, "images.txt") == 0)
+        return read_colmap(reader, false, error);
+    return read_json(reader, path, read_document, error);
+}
+
+static spr_status read_folder(camera_reader *reader, const char *folder, spr_error *error) {
+    static const char *const names[] = {"cameras.json",         "transforms.json",
+                                        "camera_path.json",     "cameras.bin",
+                                        "cameras.txt",          "sparse/0/cameras.bin",
+                                        "sparse/0/cameras.txt", "sparse/cameras.bin",
+                                        "sparse/cameras.txt",   "colmap/sparse/0/cameras.bin",
+                                        "0/cameras.bin",        "0/cameras.txt",
+                                        "transforms_test.json", "transforms_train.json"};
+    char path[PATH_MAX];
+    if (!reader->has_dataparser && spr_path_in(folder, "dataparser_transforms.json", path))
+        SPR_TRY(read_json(reader, path, use_dataparser, error));
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (spr_path_in(folder, names[i], path)) return read_file(reader, path, error);
+    return SPR_FAIL(error, SPR_FILE_ERROR,
+                    "%s: it has no COLMAP model, cameras.json, transforms.json or camera_path.json",
+                    folder);
+}
+
+static spr_status read_path(camera_reader *reader, const char *path, const char *dataparser,
+                            spr_error *error) {
+    if (dataparser) SPR_TRY(read_json(reader, dataparser, use_dataparser, error));
+    struct stat facts;
+    if (stat(path, &facts) != 0) return spr_blame(path, spr_system_failure(error), error);
+    if (S_ISDIR(facts.st_mode)) {
+        SPR_TRY(read_folder(reader, path, error));
+    } else {
+        SPR_TRY(read_file(reader, path, error));
+        char folder[PATH_MAX];
+        if (reader->has_dataparser && !dataparser)
+            SPR_TRY(read_folder(reader, memcpy(folder, reader->folder, sizeof folder), error));
+    }
+    return reader->cameras->count ? SPR_OK : SPR_DAMAGED(error, "%s: it has no cameras", path);
+}
+
+spr_status spr_cameras_load(const char *path, const char *dataparser, spr_cameras **cameras,
+                            spr_error *error) {
+    if (!path || !cameras)
+        return SPR_FAIL(error, SPR_BAD_ARGUMENT, "%s: a NULL argument", __func__);
+    spr_error unwanted;
+    if (!error) error = &unwanted;
+    camera_reader reader = {
+        .cameras = calloc(1, sizeof(spr_cameras)), .move = spr_affine_identity(), .scale = 1};
+    const spr_status status =
+        reader.cameras ? read_path(&reader, path, dataparser, error) : SPR_OUT_OF_MEMORY(error);
+    *cameras = status == SPR_OK ? reader.cameras : NULL;
+    if (status != SPR_OK) spr_cameras_release(reader.cameras);
+    return status;
+}
+
+void spr_cameras_release(spr_cameras *cameras) {
+    if (!cameras) return;
+    for (size_t i = 0; i < cameras->count; i++) free(cameras->list[i].name);
+    free(cameras->list);
+    free(cameras);
+}

@@ -1,0 +1,100 @@
+#include "io/cameras/reader.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+spr_transform spr_reader_pose(const camera_reader *reader, spr_affine to_world, camera_axes axes) {
+    const spr_affine moved = spr_affine_compose(reader->move, to_world);
+    spr_transform pose;
+    for (int column = 0; column < 4; column++) {
+        double scale = reader->scale;
+        /* Some tools leave the world's scale in the rotation. */
+        if (column < 3)
+            scale = (axes == AXES_GL && column > 0 ? -1 : 1) /
+                    hypot(moved.m[0][column], hypot(moved.m[1][column], moved.m[2][column]));
+        for (int row = 0; row < 3; row++)
+            pose.m[row][column] = (float)(moved.m[row][column] * scale);
+    }
+    return pose;
+}
+
+spr_status spr_reader_add(camera_reader *reader, const spr_camera *camera, const char *name,
+                          spr_error *error) {
+    const spr_status status = spr_camera_check(camera, error);
+    if (status != SPR_OK) return SPR_DAMAGED(error, "%s", error->message);
+    spr_cameras *all = reader->cameras;
+    spr_named_camera *longer = spr_room_for_one_more(all->list, all->count, sizeof *longer);
+    if (!longer) return SPR_OUT_OF_MEMORY(error);
+    all->list = longer;
+    char *own = strdup(name);
+    if (!own) return SPR_OUT_OF_MEMORY(error);
+    for (char *slash = own; (slash = strchr(slash, '\\'));) *slash = '/';
+    all->list[all->count++] = (spr_named_camera){*camera, own};
+    return SPR_OK;
+}
+
+spr_status spr_blame_item(const char *what, size_t number, spr_status status, spr_error *error) {
+    if (status == SPR_OK) return SPR_OK;
+    return SPR_FAIL(error, status, "%s %zu: %s", what, number, error->message);
+}
+
+bool spr_path_in(const char *folder, const char *name, char path[PATH_MAX]) {
+    return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX && access(path, F_OK) == 0;
+}
+
+spr_status spr_camera_set_size(spr_camera *camera, double width, double height, spr_error *error) {
+    if (width == 0 || height == 0)
+        return SPR_DAMAGED(error, "its width or height is missing, zero or not a number");
+    if (!(width >= 1 && width <= SPR_MAX_IMAGE_SIDE && height >= 1 && height <= SPR_MAX_IMAGE_SIDE))
+        return SPR_DAMAGED(error, "its size is %gx%g, and a side must be from 1 to %d", width,
+                           height, SPR_MAX_IMAGE_SIDE);
+    camera->width = (int)lround(width), camera->height = (int)lround(height);
+    camera->cx = (float)camera->width / 2, camera->cy = (float)camera->height / 2;
+    return SPR_OK;
+}
+
+void spr_camera_see_all_around(spr_camera *camera) {
+    camera->lens = SPR_LENS_EQUIRECTANGULAR;
+    camera->fx = (float)(camera->width / (2 * M_PI)), camera->fy = (float)(camera->height / M_PI);
+}
+
+void spr_set_terms(spr_distortion *distortion, const char *terms, const double *values) {
+    for (; *terms; terms += 2) {
+        float *array = *terms == 'k'   ? distortion->radial
+                       : *terms == 'd' ? distortion->rational
+                       : *terms == 'p' ? distortion->tangential
+                       : *terms == 's' ? distortion->prism
+                                       : distortion->shape;
+        array[terms[1] - '0'] = (float)*values++;
+    }
+}
+
+void *spr_room_for_one_more(void *list, size_t count, size_t each) {
+    const bool is_full = (count & (count - 1)) == 0;
+    return is_full ? reallocarray(list, count ? 2 * count : 1, each) : list;
+}
+
+spr_status spr_json_matrix(const json_t *object, const char *key, size_t columns,
+                           spr_affine *matrix, spr_error *error) {
+    for (size_t row = 0; row < 3; row++) {
+        const json_t *list = json_array_get(json_object_get(object, key), row);
+        for (size_t column = 0; column < columns; column++) {
+            const json_t *item = json_array_get(list, column);
+            if (!json_is_number(item) || json_array_size(list) != columns)
+                return SPR_DAMAGED(error, "\"%s\" is not rows of %zu numbers", key, columns);
+            matrix->m[row][column] = json_number_value(item);
+        }
+    }
+    return SPR_OK;
+}
+
+spr_affine spr_rigid_inverse(spr_affine rigid) {
+    spr_affine inverse = {0};
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            inverse.m[row][column] = rigid.m[column][row];
+            inverse.m[row][3] -= rigid.m[column][row] * rigid.m[column][3];
+        }
+    }
+    return inverse;
+}

@@ -1,0 +1,46 @@
+#include "io/meshes/pixels.h"
+
+#include <splatray/io/images.h>
+
+#include <stdlib.h>
+
+static spr_status decode(spr_input *file, spr_photo *photo, bool with_pixels, spr_error *error) {
+    spr_model_image image = {0};
+    SPR_TRY(spr_input_load(file, error));
+    SPR_TRY(spr_decode_pixels(file, &image, NULL, error));
+    photo->width = image.width, photo->height = image.height;
+    if (!with_pixels) return SPR_OK;
+    const size_t pixels = (size_t)image.width * (size_t)image.height;
+    if (pixels > SPR_MAX_PIXELS)
+        return SPR_FAIL(error, SPR_OVER_LIMIT, "%dx%d is too many pixels", image.width,
+                        image.height);
+    photo->rgba = calloc(pixels, 4);
+    return photo->rgba ? spr_decode_pixels(file, &image, photo->rgba, error)
+                       : SPR_OUT_OF_MEMORY(error);
+}
+
+static spr_status read_photo(const char *path, spr_photo *photo, bool with_pixels,
+                             spr_error *error) {
+    spr_error unwanted;
+    if (!error) error = &unwanted;
+    *photo = (spr_photo){0};
+    spr_input file;
+    spr_status status = spr_input_open(&file, path, error);
+    if (status == SPR_OK) status = decode(&file, photo, with_pixels, error);
+    spr_input_close(&file);
+    if (status != SPR_OK) spr_photo_release(photo);
+    return spr_blame(path, status, error);
+}
+
+spr_status spr_photo_measure(const char *path, spr_photo *photo, spr_error *error) {
+    return read_photo(path, photo, false, error);
+}
+
+spr_status spr_photo_load(const char *path, spr_photo *photo, spr_error *error) {
+    return read_photo(path, photo, true, error);
+}
+
+void spr_photo_release(spr_photo *photo) {
+    free(photo->rgba);
+    photo->rgba = NULL;
+}

@@ -1,0 +1,148 @@
+#include "io/lidar/sensor.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+spr_status spr_lidar_allocate_beams(spr_lidar *lidar, size_t count, spr_error *error) {
+    if (count == 0) return SPR_DAMAGED(error, "it lists no beams");
+    if (count > SPR_MAX_LIDAR_RAYS) return SPR_FAIL(error, SPR_OVER_LIMIT, "%zu beams", count);
+    lidar->beams = calloc(count, sizeof *lidar->beams);
+    if (!lidar->beams) return SPR_OUT_OF_MEMORY(error);
+    lidar->beam_count = (int)count;
+    return SPR_OK;
+}
+
+spr_status spr_lidar_read_beams(spr_lidar *lidar, const json_t *list, const char *key, size_t field,
+                                double unit, spr_error *error) {
+    bool is_sound = json_array_size(list) == (size_t)lidar->beam_count;
+    for (int i = 0; i < lidar->beam_count && is_sound; i++) {
+        const json_t *item = json_array_get(list, (size_t)i);
+        is_sound = json_is_number(item);
+        *(double *)((char *)&lidar->beams[i] + field) = unit * json_number_value(item);
+    }
+    return is_sound ? SPR_OK
+                    : SPR_DAMAGED(error, "\"%s\" is not %d numbers", key, lidar->beam_count);
+}
+
+spr_status spr_lidar_check(const spr_lidar *lidar, spr_error *error) {
+    if (!lidar->beams || lidar->beam_count < 1 || lidar->columns < 1)
+        return SPR_FAIL(error, SPR_BAD_ARGUMENT, "a sensor needs beams and columns");
+    if ((int64_t)lidar->beam_count * lidar->columns > SPR_MAX_LIDAR_RAYS)
+        return SPR_FAIL(error, SPR_OVER_LIMIT, "%d beams in %d columns are more than %d rays",
+                        lidar->beam_count, lidar->columns, SPR_MAX_LIDAR_RAYS);
+    if (!(lidar->rate > 0 && isfinite(lidar->rate) && isfinite(1 / lidar->rate)))
+        return SPR_FAIL(error, SPR_BAD_ARGUMENT, "the rate must be positive");
+    if (!(lidar->min_range >= 0 && lidar->min_range < lidar->max_range))
+        return SPR_FAIL(error, SPR_BAD_ARGUMENT, "the range must rise, from 0 or more");
+    for (int i = 0; i < lidar->beam_count; i++) {
+        const spr_lidar_beam *beam = &lidar->beams[i];
+        if (!(fabs(beam->elevation) <= M_PI / 2 + 1e-9))
+            return SPR_FAIL(error, SPR_BAD_ARGUMENT, "beam %d: its elevation is past 90 degrees",
+                            i);
+        if (beam->ring < 0 || beam->ring >= lidar->beam_count)
+            return SPR_FAIL(error, SPR_BAD_ARGUMENT, "beam %d: no ring is %d", i, beam->ring);
+    }
+    return SPR_OK;
+}
+
+typedef struct {
+    double elevation;
+    int beam;
+} ranked_beam;
+
+static int by_elevation(const void *left, const void *right) {
+    const ranked_beam *a = left, *b = right;
+    if (a->elevation != b->elevation) return a->elevation < b->elevation ? -1 : 1;
+    return a->beam - b->beam;
+}
+
+static spr_status rank_rings(spr_lidar *lidar, spr_error *error) {
+    ranked_beam *ranks = calloc((size_t)lidar->beam_count, sizeof *ranks);
+    if (!ranks) return SPR_OUT_OF_MEMORY(error);
+    for (int i = 0; i < lidar->beam_count; i++)
+        ranks[i] = (ranked_beam){lidar->beams[i].elevation, i};
+    qsort(ranks, (size_t)lidar->beam_count, sizeof *ranks, by_elevation);
+    for (int i = 0; i < lidar->beam_count; i++) lidar->beams[ranks[i].beam].ring = i;
+    free(ranks);
+    return SPR_OK;
+}
+
+static spr_status read_file(const char *path, spr_lidar *lidar, spr_error *error) {
+    if (!strpbrk(path, "./") && access(path, F_OK) != 0)
+        return SPR_FAIL(error, SPR_BAD_ARGUMENT, "not a file, nor one of " SPR_LIDAR_PRESETS);
+    json_t *root = NULL;
+    spr_status status = spr_json_load(path, &root, error);
+    if (status == SPR_OK)
+        status = spr_is_ouster_metadata(root) ? spr_lidar_from_ouster(root, lidar, error)
+                                              : spr_lidar_from_table(root, lidar, error);
+    json_decref(root);
+    if (status == SPR_OK) status = spr_lidar_check(lidar, error);
+    return status == SPR_BAD_ARGUMENT ? SPR_DAMAGED(error, "%s", error->message) : status;
+}
+
+static spr_status fill(const char *sensor, spr_lidar *lidar, spr_error *error) {
+    *lidar = (spr_lidar){.columns = 1,
+                         .rate = 10,
+                         .head_to_sensor = spr_transform_identity(),
+                         .max_range = INFINITY};
+    SPR_TRY(spr_lidar_from_preset(sensor, lidar, error));
+    if (!lidar->beams) SPR_TRY(read_file(sensor, lidar, error));
+    return rank_rings(lidar, error);
+}
+
+spr_status spr_lidar_load(const char *sensor, spr_lidar **lidar, spr_error *error) {
+    if (!sensor || !lidar)
+        return SPR_FAIL(error, SPR_BAD_ARGUMENT, "%s: a NULL argument", __func__);
+    spr_error unwanted;
+    if (!error) error = &unwanted;
+    *lidar = malloc(sizeof **lidar);
+    const spr_status status = *lidar ? fill(sensor, *lidar, error) : SPR_OUT_OF_MEMORY(error);
+    if (status != SPR_OK) {
+        spr_lidar_release(*lidar);
+        *lidar = NULL;
+    }
+    return spr_blame(sensor, status, error);
+}
+
+void spr_lidar_release(spr_lidar *lidar) {
+    if (lidar) free(lidar->beams);
+    free(lidar);
+}
+
+beam_ray spr_beam_ray(const spr_lidar *lidar, int beam) {
+    const spr_lidar_beam *b = &lidar->beams[beam];
+    const double head = 2 * M_PI * lidar->turns * lidar->rate * b->delay;
+    const double azimuth = head + b->azimuth, level = cos(b->elevation);
+    return (beam_ray){{lidar->beam_out * cos(head), lidar->beam_out * sin(head), lidar->beam_up},
+                      {level * cos(azimuth), level * sin(azimuth), sin(b->elevation)}};
+}
+
+head_turn spr_head_turn(const spr_lidar *lidar, int column) {
+    const double share = (double)column / lidar->columns, angle = 2 * M_PI * lidar->turns * share;
+    return (head_turn){cos(angle), sin(angle), share / lidar->rate};
+}
+
+static void turn_into_sensor(const spr_lidar *lidar, head_turn turn, const double v[3],
+                             double weight, double result[3]) {
+    const double x = turn.cos * v[0] - turn.sin * v[1], y = turn.sin * v[0] + turn.cos * v[1];
+    for (int i = 0; i < 3; i++) {
+        const float *row = lidar->head_to_sensor.m[i];
+        result[i] = row[0] * x + row[1] * y + row[2] * v[2] + row[3] * weight;
+    }
+}
+
+beam_ray spr_beam_turned(const spr_lidar *lidar, const beam_ray *ray, head_turn turn) {
+    beam_ray turned;
+    turn_into_sensor(lidar, turn, ray->origin, 1, turned.origin);
+    turn_into_sensor(lidar, turn, ray->direction, 0, turned.direction);
+    return turned;
+}
+
+double spr_lidar_ray(const spr_lidar *lidar, int beam, int column, double origin[3],
+                     double direction[3]) {
+    const head_turn turn = spr_head_turn(lidar, column);
+    const beam_ray first = spr_beam_ray(lidar, beam), ray = spr_beam_turned(lidar, &first, turn);
+    memcpy(origin, ray.origin, sizeof ray.origin);
+    memcpy(direction, ray.direction, sizeof ray.direction);
+    return turn.time + lidar->beams[beam].delay;
+}

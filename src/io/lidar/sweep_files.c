@@ -1,0 +1,94 @@
+/* Every format is a header and then packed little-endian records. */
+#include "io/images/npy.h"
+#include "io/output_file.h"
+
+#include <splatray/io/lidar.h>
+
+#include <math.h>
+#include <strings.h>
+
+enum { BASIC_FLOATS = 4, MAX_FLOATS = 7 };
+
+_Static_assert(sizeof(spr_point) == MAX_FLOATS * sizeof(float), "PLY takes points as they are");
+
+spr_status spr_sweep_format_of(const char *path, spr_sweep_format *format, spr_error *error) {
+    static const char *const extensions[] = {[SPR_SWEEP_PLY] = ".ply",
+                                             [SPR_SWEEP_PCD] = ".pcd",
+                                             [SPR_SWEEP_KITTI] = ".bin",
+                                             [SPR_SWEEP_NPY] = ".npy"};
+    const char *extension = strrchr(path, '.');
+    for (*format = SPR_SWEEP_PLY; extension && *format <= SPR_SWEEP_NPY; ++*format)
+        if (strcasecmp(extension, extensions[*format]) == 0) return SPR_OK;
+    return spr_fail(error, SPR_BAD_ARGUMENT,
+                    "%s: a sweep's name must end in .ply, .pcd, .bin or .npy", path);
+}
+
+static spr_status write_ply(spr_output *output, const spr_sweep *sweep, spr_error *error) {
+    if (fprintf(output->stream,
+                "ply\nformat binary_little_endian 1.0\nelement vertex %zu\n"
+                "property float x\nproperty float y\nproperty float z\nproperty float intensity\n"
+                "property float time\nproperty int ring\nproperty int instance\nend_header\n",
+                sweep->count) < 0)
+        return spr_output_fail(output, error);
+    return spr_output_write(output, sweep->points, sweep->count * sizeof *sweep->points, error);
+}
+
+/* The ring has 16 bits, as the point types of ROS drivers do. */
+static spr_status write_pcd(spr_output *output, const spr_sweep *sweep, spr_error *error) {
+    if (fprintf(output->stream,
+                "VERSION 0.7\nFIELDS x y z intensity time ring instance\nSIZE 4 4 4 4 4 2 4\n"
+                "TYPE F F F F F U I\nCOUNT 1 1 1 1 1 1 1\nWIDTH %zu\nHEIGHT %d\n"
+                "VIEWPOINT 0 0 0 1 0 0 0\nPOINTS %zu\nDATA binary\n",
+                sweep->count / (size_t)sweep->rows, sweep->rows, sweep->count) < 0)
+        return spr_output_fail(output, error);
+    for (const spr_point *p = sweep->points; p < sweep->points + sweep->count; p++) {
+        const uint16_t ring = p->ring < UINT16_MAX ? (uint16_t)p->ring : UINT16_MAX;
+        SPR_TRY(spr_output_write(output, p, offsetof(spr_point, ring), error));
+        SPR_TRY(spr_output_write(output, &ring, sizeof ring, error));
+        SPR_TRY(spr_output_write(output, &p->instance, sizeof p->instance, error));
+    }
+    return SPR_OK;
+}
+
+static size_t list_floats(const spr_point *p, unsigned fields, float floats[MAX_FLOATS]) {
+    size_t count = BASIC_FLOATS;
+    memcpy(floats, p, BASIC_FLOATS * sizeof *floats);
+    if (fields & SPR_FIELD_RING) floats[count++] = (float)p->ring;
+    if (fields & SPR_FIELD_TIME) floats[count++] = p->time;
+    if (fields & SPR_FIELD_INSTANCE) floats[count++] = (float)p->instance;
+    return count;
+}
+
+static spr_status write_floats(spr_output *output, const spr_sweep *sweep, unsigned fields,
+                               bool with_misses, spr_error *error) {
+    float floats[MAX_FLOATS];
+    for (const spr_point *p = sweep->points; p < sweep->points + sweep->count; p++)
+        if (with_misses || !isnan(p->position[0]))
+            SPR_TRY(spr_output_write(output, floats,
+                                     list_floats(p, fields, floats) * sizeof *floats, error));
+    return SPR_OK;
+}
+
+static spr_status write_npy(spr_output *output, const spr_sweep *sweep, unsigned fields,
+                            spr_error *error) {
+    const size_t rows = (size_t)sweep->rows;
+    const size_t shape[] = {rows, sweep->count / rows,
+                            list_floats(&(spr_point){0}, fields, (float[MAX_FLOATS]){0})};
+    const int skipped = rows == 1;
+    SPR_TRY(spr_npy_write_header(output, "'<f4'", shape + skipped, 3 - skipped, error));
+    return write_floats(output, sweep, fields, true, error);
+}
+
+spr_status spr_sweep_save(const char *path, spr_sweep_format format, const spr_sweep *sweep,
+                          unsigned fields, spr_error *error) {
+    if (!sweep || sweep->rows < 1 || sweep->count % (size_t)sweep->rows)
+        return spr_fail(error, SPR_BAD_ARGUMENT, "%s: the points do not fill their rows", path);
+    spr_output *output;
+    SPR_TRY(spr_output_open(path, &output, error));
+    const spr_status status = format == SPR_SWEEP_PLY   ? write_ply(output, sweep, error)
+                              : format == SPR_SWEEP_PCD ? write_pcd(output, sweep, error)
+                              : format == SPR_SWEEP_NPY
+                                  ? write_npy(output, sweep, fields, error)
+                                  : write_floats(output, sweep, 0, false, error);
+    return spr_output_finish(&output, 1, status, error);
+}
