@@ -39,7 +39,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 foreach(isa ${isas})
     splatray_core_part(splatray_${isa} cpu/building.c cpu/top_down.c
-        cpu/batches.c cpu/surface_batches.c cpu/frames.c)
+        cpu/batches.c cpu/surface_batches.c cpu/frames.c cpu/surface_frames.c)
     target_compile_options(splatray_${isa} PRIVATE ${${isa}_options})
 endforeach()
 

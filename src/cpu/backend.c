@@ -82,6 +82,12 @@ static spr_status cpu_render(void *state, const scene_view *scene, const frame_j
     return cpu->kernels.render(cpu->host, scene, job, call, error);
 }
 
+static spr_status cpu_render_surfaces(void *state, const scene_view *scene, const frame_job *job,
+                                      spr_call *call, spr_error *error) {
+    const cpu_device *cpu = state;
+    return cpu->kernels.render_surfaces(cpu->host, scene, job, call, error);
+}
+
 static spr_status cpu_trace(void *state, const scene_view *scene, const ray_job *job,
                             spr_call *call, spr_error *error) {
     const cpu_device *cpu = state;
@@ -130,6 +136,7 @@ const spr_backend spr_cpu_backend = {
     .release = cpu_release,
     .copy = cpu_copy,
     .render = cpu_render,
+    .render_surfaces = cpu_render_surfaces,
     .trace = cpu_trace,
     .intersect = cpu_intersect,
     .run_stage = cpu_run_stage,

@@ -12,15 +12,20 @@ typedef spr_status cpu_surface_kernel(spr_host *host, const scene_view *scene,
                                       const surface_job *job, spr_call *call, spr_error *error);
 
 typedef struct {
-    cpu_frame_kernel *render;
+    cpu_frame_kernel *render, *render_surfaces;
     cpu_ray_kernel *trace;
     cpu_surface_kernel *intersect;
 } cpu_kernels;
 
 #define CPU_KERNELS(isa)                                                                           \
-    { spr_cpu_render_##isa, spr_cpu_trace_##isa, spr_cpu_intersect_##isa }
+    {                                                                                              \
+        spr_cpu_render_##isa, spr_cpu_render_surfaces_##isa, spr_cpu_trace_##isa,                  \
+            spr_cpu_intersect_##isa                                                                \
+    }
 
 cpu_frame_kernel spr_cpu_render_avx512, spr_cpu_render_avx2, spr_cpu_render_portable;
+cpu_frame_kernel spr_cpu_render_surfaces_avx512, spr_cpu_render_surfaces_avx2,
+    spr_cpu_render_surfaces_portable;
 cpu_ray_kernel spr_cpu_trace_avx512, spr_cpu_trace_avx2, spr_cpu_trace_portable;
 cpu_surface_kernel spr_cpu_intersect_avx512, spr_cpu_intersect_avx2, spr_cpu_intersect_portable;
 

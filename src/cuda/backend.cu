@@ -99,6 +99,7 @@ static spr_status gpu_run_stage(void *state, const scene_view *scene, const stag
 }
 
 const spr_backend spr_cuda_backend = {
-    SPR_DEVICE_CUDA, false,        1 << 23,    gpu_open,  gpu_close,     gpu_allocate_now,
-    gpu_release,     gpu_copy_now, gpu_render, gpu_trace, gpu_intersect, gpu_run_stage,
+    SPR_DEVICE_CUDA,  false,         1 << 23,       gpu_open,   gpu_close,
+    gpu_allocate_now, gpu_release,   gpu_copy_now,  gpu_render, gpu_render_surfaces,
+    gpu_trace,        gpu_intersect, gpu_run_stage,
 };

@@ -39,6 +39,8 @@ spr_status gpu_end(gpu_call *call, spr_error *error);
 
 spr_status gpu_render(void *state, const scene_view *scene, const frame_job *job, spr_call *call,
                       spr_error *error);
+spr_status gpu_render_surfaces(void *state, const scene_view *scene, const frame_job *job,
+                               spr_call *call, spr_error *error);
 spr_status gpu_trace(void *state, const scene_view *scene, const ray_job *job, spr_call *call,
                      spr_error *error);
 spr_status gpu_intersect(void *state, const scene_view *scene, const surface_job *job,

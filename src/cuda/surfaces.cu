@@ -4,7 +4,7 @@
  * keeps opening nodes until enough of its lanes wait at leaves, and takes new rays once enough of
  * them are done. */
 #include "cuda/gpu.h"
-#include "render/surface_rays.h"
+#include "render/surface_pixels.h"
 
 enum { ENOUGH_AT_LEAVES = 12, ENOUGH_DONE = 8 };
 
@@ -59,6 +59,31 @@ spr_status gpu_intersect(void *state, const scene_view *scene, const surface_job
         min_int(gpu_resident_blocks(&call, kernel, 1, 0), (int)(job->rays.count / LANES) + 1);
     gpu_launch(&call, kernel, blocks, 1, 0, arguments);
     gpu_free(&call, next);
+    gpu_check(&call, cudaStreamSynchronize(call.device->stream));
+    SPR_TRY(gpu_end(&call, error));
+    return gpu_report(progress, 1, error);
+}
+
+SPR_SHARED_INLINE int packet_columns(const lens *l) {
+    return (l->width + PACKET_WIDTH - 1) / PACKET_WIDTH;
+}
+
+template <bool plain>
+static __global__ void __launch_bounds__(32)
+    render_packets(const __grid_constant__ spr_query_scene scene,
+                   const __grid_constant__ frame_job job) {
+    packet_render_singly(&scene, &job, (int)blockIdx.x % packet_columns(&job.lens) * PACKET_WIDTH,
+                         (int)blockIdx.x / packet_columns(&job.lens) * PACKET_HEIGHT, plain);
+}
+
+spr_status gpu_render_surfaces(void *state, const scene_view *scene, const frame_job *job,
+                               spr_call *progress, spr_error *error) {
+    gpu_call call = gpu_begin((const gpu *)state);
+    const void *kernel = surfaces_are_plain(&scene->surfaces) ? (const void *)render_packets<true>
+                                                              : (const void *)render_packets<false>;
+    void *arguments[] = {(void *)&scene->surfaces, (void *)job};
+    const int rows = (job->lens.height + PACKET_HEIGHT - 1) / PACKET_HEIGHT;
+    gpu_launch(&call, kernel, packet_columns(&job->lens) * rows, 1, 0, arguments);
     gpu_check(&call, cudaStreamSynchronize(call.device->stream));
     SPR_TRY(gpu_end(&call, error));
     return gpu_report(progress, 1, error);

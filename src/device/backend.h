@@ -34,6 +34,8 @@ typedef struct spr_backend {
 
     spr_status (*render)(void *state, const scene_view *scene, const frame_job *job, spr_call *call,
                          spr_error *error);
+    spr_status (*render_surfaces)(void *state, const scene_view *scene, const frame_job *job,
+                                  spr_call *call, spr_error *error);
     spr_status (*trace)(void *state, const scene_view *scene, const ray_job *job, spr_call *call,
                         spr_error *error);
     spr_status (*intersect)(void *state, const scene_view *scene, const surface_job *job,

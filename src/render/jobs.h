@@ -22,6 +22,8 @@ typedef struct {
     vec3 background;
     float *rgba, *distance, *depth;
     int32_t *instance, *primitive;
+    float *normal;     /* only surfaces store this at once; for splats it is a later stage */
+    const float *ends; /* for splats, the distance at which each ray ends; may be NULL */
     spr_walk_def walk;
 } frame_job;
 
@@ -57,6 +59,7 @@ typedef struct {
 /* Scalar work on each of `count` items, between traces. */
 typedef enum {
     STAGE_FRAME_NORMALS,
+    STAGE_COMPOSITE,
     STAGE_RAY_NORMALS,
     STAGE_SAMPLE_CENTRES,
     STAGE_SAMPLE_SURFACES
@@ -65,9 +68,12 @@ typedef enum {
 typedef struct {
     stage_kind kind;
     size_t count;
-    float *vectors; /* the result: x y z for each item */
+    float *vectors; /* the result, x y z for each item, of all but compositing */
     union {
         frame_job frame;
+        struct {
+            frame_job splats, surfaces; /* the first gets both */
+        } layers;
         struct {
             ray_job rays;
             const spr_hit *probes; /* all of the first probe's hits, then the second's, ... */

@@ -111,6 +111,15 @@ SPR_INLINE lens_rays lens_cast(const lens *l, vfloat x, vfloat y) {
     return r;
 }
 
+/* The same for a plain pinhole, in far fewer steps. */
+SPR_INLINE lens_rays pinhole_cast(const lens *l, vfloat x, vfloat y) {
+    const v3 seen =
+        v3_normalise(v3_make((x - l->cx) * (1 / l->fx), (y - l->cy) * (1 / l->fy), v_set(1)));
+    const v3x3 to_world = v3x3_set(&l->to_world);
+    const lens_rays r = {v3_all(v_set(0)), v3x3_apply(&to_world, seen), seen.z, m_set(true)};
+    return r;
+}
+
 /* Of any length. */
 SPR_INLINE vec3 pinhole_direction(const lens *l, float x, float y) {
     return mat3_apply(&l->to_world, vec3_make((x - l->cx) / l->fx, (y - l->cy) / l->fy, 1));

@@ -40,6 +40,23 @@ SPR_INLINE vec3 frame_normal(const frame_job *job, size_t pixel) {
     return normal_between(points, pixel_ray(l, x, y).direction);
 }
 
+/* The splats were drawn over black. Both layers have distances if any output but colour is wanted.
+ */
+SPR_INLINE void composite_pixel(const frame_job *over, const frame_job *under, size_t pixel) {
+    if (over->rgba) {
+        float *front = over->rgba + 4 * pixel;
+        const float *back = under->rgba + 4 * pixel;
+        vec3_store(front, vec3_madd(vec3_load(back), 1 - front[3], vec3_load(front)));
+        if (back[3] > 0) front[3] = 1;
+    }
+    if (!over->distance || over->distance[pixel] < INFINITY) return;
+    over->distance[pixel] = under->distance[pixel];
+    if (over->depth) over->depth[pixel] = under->depth[pixel];
+    if (over->instance) over->instance[pixel] = under->instance[pixel];
+    if (over->primitive) over->primitive[pixel] = under->primitive[pixel];
+    if (over->normal) vec3_store(over->normal + 3 * pixel, vec3_load(under->normal + 3 * pixel));
+}
+
 SPR_INLINE vec3 ray_normal(const ray_job *job, const spr_hit *probes, size_t index) {
     if (job->hits[index].primitive < 0) return vec3_make(0, 0, 0);
     if (!isnan(job->normals[3 * index])) return vec3_load(job->normals + 3 * index);
@@ -109,15 +126,21 @@ SPR_INLINE vec3 sample_centre(const scene_view *scene, size_t index, size_t coun
     return vec3_add(mat3_apply(&placed->to_world, centre), placed->position);
 }
 
-SPR_INLINE void stage_run_item(const stage_job *stage, const scene_view *scene, size_t index) {
-    float *result = stage->vectors + 3 * index;
+SPR_INLINE vec3 stage_vector(const stage_job *stage, const scene_view *scene, size_t index) {
     switch (stage->kind) {
-    case STAGE_FRAME_NORMALS: vec3_store(result, frame_normal(&stage->of.frame, index)); break;
+    case STAGE_FRAME_NORMALS: return frame_normal(&stage->of.frame, index);
     case STAGE_RAY_NORMALS:
-        vec3_store(result, ray_normal(&stage->of.probed.rays, stage->of.probed.probes, index));
-        break;
-    case STAGE_SAMPLE_SURFACES: vec3_store(result, sample_surface(&scene->surfaces, index)); break;
-    case STAGE_SAMPLE_CENTRES: vec3_store(result, sample_centre(scene, index, stage->count)); break;
+        return ray_normal(&stage->of.probed.rays, stage->of.probed.probes, index);
+    case STAGE_SAMPLE_SURFACES: return sample_surface(&scene->surfaces, index);
+    default: return sample_centre(scene, index, stage->count);
+    }
+}
+
+SPR_INLINE void stage_run_item(const stage_job *stage, const scene_view *scene, size_t index) {
+    if (stage->kind == STAGE_COMPOSITE) {
+        composite_pixel(&stage->of.layers.splats, &stage->of.layers.surfaces, index);
+    } else {
+        vec3_store(stage->vectors + 3 * index, stage_vector(stage, scene, index));
     }
 }
 

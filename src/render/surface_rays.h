@@ -16,9 +16,12 @@ typedef struct {
 } surface_ray;
 
 /* A plain job needs only the nearest of opaque triangles, and has a kernel of its own. */
+SPR_SHARED_INLINE bool surfaces_are_plain(const spr_query_scene *scene) {
+    return scene->only_triangles && !scene->any_textured && !scene->has_filters;
+}
+
 SPR_SHARED_INLINE bool surface_job_is_plain(const spr_query_scene *scene, const surface_job *job) {
-    return scene->only_triangles && !scene->any_textured && !scene->has_filters &&
-           job->query != SPR_ALL_HITS;
+    return surfaces_are_plain(scene) && job->query != SPR_ALL_HITS;
 }
 
 SPR_INLINE spr_ray surface_job_ray(const surface_job *job, size_t index) {

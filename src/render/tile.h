@@ -103,6 +103,23 @@ SPR_INLINE void beam_store(const beam_walk *w, const scene_view *scene, const fr
     }
 }
 
+/* Ends each ray of the beam at the surface in its pixel. */
+SPR_INLINE void beam_end_at_surfaces(const beam_walk *w, const frame_job *job, int x, int y) {
+    const lens *l = &job->lens;
+    FOR_EACH_BIT (index, w->live) {
+        vfloat distance;
+        FOR_EACH_LANE (lane) {
+            const int column =
+                min_int(x + packet_x((int)index) + lane % PACKET_WIDTH, l->width - 1);
+            const int row = min_int(y + packet_y((int)index) + lane / PACKET_WIDTH, l->height - 1);
+            LANE_OF(distance, lane) = job->ends[(size_t)row * (size_t)l->width + (size_t)column];
+        }
+        packet *p = &w->packets[index];
+        const v3 direction = packet_directions(p, &w->beam);
+        p->end = distance * v_rsqrt(v3_dot(direction, direction));
+    }
+}
+
 /* Renders some of a tile's packets with a walk that has been given its memory. False if that was
  * too little: the caller renders them again. */
 SPR_INLINE bool tile_render(beam_walk *w, const scene_view *scene, const frame_job *job, int tile,
@@ -130,6 +147,7 @@ SPR_INLINE bool tile_render(beam_walk *w, const scene_view *scene, const frame_j
         b.wants_surface = frame_wants_surface(job);
         w->beam = b;
         w->live = begun;
+        if (job->ends) beam_end_at_surfaces(w, job, x, y);
         if (!beam_walk_run(w, scene, mode)) return false;
         beam_store(w, scene, job, &cast, first ? packets : begun, first, x, y, mode);
     }

@@ -27,6 +27,7 @@ SPR_INLINE vmask lanes_in_frame(const lens *l, int x, int y) {
 
 SPR_INLINE void packet_reset(packet *p, vfloat u, vfloat v, vmask has_ray) {
     p->u = u, p->v = v;
+    p->end = v_set(INFINITY);
     p->colour = v3_all(v_set(0));
     p->transmittance = v_select(has_ray, v_set(1), v_set(0));
     p->surface_t = v_set(INFINITY);

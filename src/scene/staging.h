@@ -5,7 +5,7 @@
 
 #include "device/device.h"
 
-enum { MAX_STAGED = 8 };
+enum { MAX_STAGED = 16 };
 
 typedef struct {
     spr_device *device;

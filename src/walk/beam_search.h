@@ -73,7 +73,8 @@ SPR_INLINE bool beam_open_nodes(beam_walk *w, const scene_view *scene, int mode)
         /* The window's own sides, and the box's against the middle ray, separate nearly exactly. */
         const crossing c =
             boxes_crossing(to_centre, v3_fma(v3_set(f.spread), far, widened), v3_set(f.inverse));
-        vmask reached = v_at_most(v_max(c.enter, v_set(0)), c.leave) & v_greater(far, v_set(0)) &
+        vmask reached = v_at_most(v_max(c.enter, v_set(0)), v_min(c.leave, v_set(w->end))) &
+                        v_greater(far, v_set(0)) &
                         boxes_reach_plane(to_centre, half, f.u_plane, u_allowance) &
                         boxes_reach_plane(to_centre, half, f.v_plane, v_allowance);
         if (mode & MODE_INSTANCED) reached &= m_set(f.visible);

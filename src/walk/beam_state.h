@@ -69,6 +69,7 @@ typedef struct {
 
 typedef struct {
     vfloat u, v;
+    vfloat end; /* hits count only before this t */
     v3 colour;
     vfloat transmittance; /* 0 in lanes that have no ray */
     vfloat surface_t;     /* where the ray became half opaque, if the beam wants to know */
@@ -117,6 +118,7 @@ typedef struct {
     packet *packets;
     bit_set live;              /* packets that are not yet opaque */
     ray_window window;         /* holds their rays */
+    float end;                 /* the last of their ends */
     const vec3 *middle_shifts; /* of the packets; these three are along U, V and w */
     vec3 window_shift, window_half_shift;
 

@@ -15,6 +15,7 @@
 /* Fits the window to the rays that are still open. */
 SPR_INLINE void beam_narrow(beam_walk *w, const scene_view *scene, int mode) {
     vfloat low_u = v_set(INFINITY), low_v = low_u, high_u = v_set(-INFINITY), high_v = high_u;
+    vfloat end = v_set(0);
     FOR_EACH_BIT (index, w->live) {
         const packet *p = &w->packets[index];
         const vmask open = packet_open(p);
@@ -22,7 +23,9 @@ SPR_INLINE void beam_narrow(beam_walk *w, const scene_view *scene, int mode) {
         low_v = v_select(open, v_min(low_v, p->v), low_v);
         high_u = v_select(open, v_max(high_u, p->u), high_u);
         high_v = v_select(open, v_max(high_v, p->v), high_v);
+        end = v_select(open, v_max(end, p->end), end);
     }
+    w->end = -group_min_float(-end);
     const float left = group_min_float(low_u), right = -group_min_float(-high_u);
     const float top = group_min_float(low_v), bottom = -group_min_float(-high_v);
     /* A little more, for rounding, and so that even one ray has a window. */
@@ -76,7 +79,7 @@ SPR_INLINE void beam_blend_rays(beam_walk *w, const scene_view *scene, int mode)
         packet p = w->packets[index];
         bool blended = false;
 #ifndef __CUDACC__
-        blended = fits && w->limits.k > 1 &&
+        blended = fits && w->limits.k >= FEWEST_PAIRED &&
                   packet_blend_by_pairs(&p, w, scene, (int)index, &pairs, mode);
 #endif
         if (!blended) packet_blend_by_k_buffer(&p, w, scene, (int)index, mode);

@@ -44,7 +44,7 @@ SPR_INLINE peak packet_peak(const packet *p, const beam *b, const scene_view *sc
 SPR_INLINE packet_hits packet_test(const packet *p, const beam *b, const scene_view *scene,
                                    const record *r, bool rough, int mode) {
     const peak at = packet_peak(p, b, scene, r, rough, mode);
-    const vmask hit = v_less(at.q, r->limit) & v_greater(at.t, v_set(0));
+    const vmask hit = v_less(at.q, r->limit) & v_greater(at.t, v_set(0)) & v_less(at.t, p->end);
     packet_hits h = {hit, at.t, falloff_alpha(at.q, r->log2_opacity, r->quartic)};
     /* Rounding must not move a hit out of the rounds that its candidate takes part in. */
     if (!(mode & MODE_RASTER)) h.t = v_min(v_max(h.t, v_set(r->nearest)), v_set(r->farthest));

@@ -10,6 +10,9 @@
 
 enum { PAIR_ROWS = 256, BEST_PAIR_ROWS = 32, PAIR_BLOCK = 4 };
 
+/* A caller who asks for a smaller k than this gets the k-buffer itself. */
+enum { FEWEST_PAIRED = 8 };
+
 typedef struct {
     vint key[PAIR_ROWS + PAIR_BLOCK];
     vfloat clear[PAIR_ROWS + PAIR_BLOCK]; /* 1 - alpha; 1 where the lane misses */

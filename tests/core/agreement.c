@@ -21,7 +21,7 @@ void assert_hits_agree(const spr_hit *got, const spr_hit *expected, size_t count
     assert_true(coverage > 0.02 * (double)count);
 }
 
-static const spr_walk_def walks[] = {{0}, {.k = 1, .evictions = 3, .checkpoints = 2}};
+static const spr_walk_def walks[] = {{0}, {.k = 5, .evictions = 3, .checkpoints = 2}};
 
 void assert_rays_agree(const world *w, const test_ray *rays, size_t count) {
     spr_hit *expected = brute_force_rays(w, rays, count);

@@ -182,6 +182,13 @@ static void rays_pass_where_the_texture_is_clear(void **state) {
             assert_near(hit->rgb[0], 1.055 * pow(0.8, 1 / 2.4) - 0.055, 1e-4);
             assert_near(hit->rgb[1], 0, 1e-4);
             free(hit);
+
+            spr_camera camera = camera_at(0, 0, -2.5, 1, 4, 1);
+            camera.fx = 8, camera.fy = 100;
+            camera.to_world.m[0][3] = 0.5f, camera.to_world.m[1][3] = 0.3f;
+            hit = render(scene, &camera, SPR_LOOK_RAY, (spr_walk_def){0}, NULL);
+            for (int i = 0; i < 4; i++) assert_int_equal(hit[i].instance, !opaque[wrap][i]);
+            free(hit);
             spr_scene_release(scene);
         }
     }

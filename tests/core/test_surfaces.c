@@ -279,6 +279,114 @@ static void surfaces_end_the_rays_of_splats(void **state) {
     world_free(&w);
 }
 
+static test_ray *camera_rays(const spr_camera *c) {
+    test_ray *rays = calloc((size_t)c->width * (size_t)c->height, sizeof *rays);
+    for (int i = 0; i < c->width * c->height; i++) {
+        const int column = i % c->width, row = i / c->width;
+        const float x = ((float)column + 0.5f - c->cx) / c->fx,
+                    y = ((float)row + 0.5f - c->cy) / c->fy;
+        const bool parallel = c->lens == SPR_LENS_ORTHOGRAPHIC;
+        for (int axis = 0; axis < 3; axis++) {
+            const float *m = c->to_world.m[axis], aside = m[0] * x + m[1] * y;
+            rays[i].origin[axis] = m[3] + (parallel ? aside : 0);
+            rays[i].direction[axis] = parallel ? m[2] : (aside + m[2]) / sqrtf(x * x + y * y + 1);
+        }
+        rays[i].tmax = INFINITY;
+    }
+    return rays;
+}
+
+static void assert_frame_agrees(const world *w, const placed_shapes *placed, size_t count,
+                                spr_camera camera) {
+    const size_t pixels = (size_t)camera.width * (size_t)camera.height;
+    test_ray *rays = camera_rays(&camera);
+    spr_surface_hit *surfaces = brute_force_shapes(placed, count, rays, pixels, 1);
+    spr_hit *expected = composite(w, rays, surfaces, pixels);
+    spr_device *device;
+    FOR_EACH_DEVICE (device) {
+        spr_scene *scene = world_commit(w, device);
+        add_shapes(scene, device, placed, count);
+        spr_hit *got = render(scene, &camera, SPR_LOOK_RAY, (spr_walk_def){0}, NULL);
+        assert_hits_agree(got, expected, pixels, spr_device_get_info(device)->name);
+        free(got);
+        spr_scene_release(scene);
+    }
+    free(expected);
+    free(surfaces);
+    free(rays);
+}
+
+/* Narrow views go in bundles, and the others ray by ray. */
+static void frames_of_surfaces_alone_and_among_splats(void **state) {
+    (void)state;
+    rng r = {50};
+    shapes triangles = random_shapes(&r, SPR_TRIANGLES, 150, 0.25f),
+           spheres = random_shapes(&r, SPR_SPHERES, 10, 0.2f);
+    placed_shapes placed[13];
+    for (size_t i = 0; i < COUNT_OF(placed); i++)
+        placed[i] =
+            (placed_shapes){i == 12 ? &spheres : &triangles, random_transform(&r, i ? 0.4f : 1)};
+    spr_camera cameras[] = {camera_at(2, 1, -4, 25, 53, 38), camera_at(0, 0, 3, 40, 33, 33),
+                            camera_at(0.1, 0.2, 0.1, 170, 20, 18), camera_at(2, 1, -4, 25, 21, 18)};
+    cameras[3].lens = SPR_LENS_ORTHOGRAPHIC;
+    cameras[3].fx = cameras[3].fy = 9;
+    world w = {0};
+    for (int with_splats = 0; with_splats < 2; with_splats++) {
+        for (size_t i = 0; i < COUNT_OF(cameras); i++) {
+            assert_frame_agrees(&w, placed, i % 2 ? 12 : 1, cameras[i]);
+            assert_frame_agrees(&w, placed, i % 2 ? 13 : 12, cameras[i]);
+        }
+        world_add_cloud(&w, &r, 500, 0.01f, 0.12f, 1);
+    }
+    world_free(&w);
+    free(triangles.points);
+    free(spheres.points);
+}
+
+/* The middle rows and columns of these frames run exactly along the mesh's edges. */
+static void no_pixel_leaks_out_of_a_closed_mesh(void **state) {
+    (void)state;
+    enum { SIDE = 201 };
+    shapes ball = closed_ball(50);
+    spr_device *device;
+    FOR_EACH_DEVICE (device) {
+        spr_scene *scene =
+            shapes_commit(device, &(placed_shapes){&ball, spr_transform_identity()}, 1);
+        spr_camera camera = camera_at(0, 0, -1, 90, SIDE, SIDE);
+        camera.to_world.m[2][3] = 0;
+        camera.fx = camera.fy = 100;
+        spr_hit *hits = render(scene, &camera, SPR_LOOK_RASTER, (spr_walk_def){0}, NULL);
+        for (int i = 0; i < SIDE * SIDE; i++) assert_near(hits[i].t, 1, 0.051);
+        free(hits);
+        spr_scene_release(scene);
+    }
+    free(ball.points);
+}
+
+static void a_wall_hides_splats_in_the_raster_look(void **state) {
+    (void)state;
+    world w = {0};
+    splat *s = world_add_cloud(&w, &(rng){0}, 2, 1, 1, 0)->splats;
+    s[0] = round_splat(0, 0, 0.5f, 3, 1, 1), s[1] = round_splat(0, 0, -0.5f, 3, 0.25f, 0);
+    shapes wall = {SPR_TRIANGLES, 1, (float[3][4]){{-9, -9, 0}, {-9, 20, 0}, {20, -9, 0}}};
+    const spr_camera camera = camera_at(0, 0, -2, 1, 1, 1);
+    spr_device *device;
+    FOR_EACH_DEVICE (device) {
+        spr_scene *scene = world_commit(&w, device);
+        add_shapes(scene, device, &(placed_shapes){&wall, spr_transform_identity()}, 1);
+        float rgba[4], normal[3], depth;
+        spr_render_def def = spr_render_def_default();
+        def.rgba = rgba, def.normal = normal, def.depth = &depth, def.background[0] = 1;
+        MUST(spr_render(scene, &camera, &def, &error));
+        assert_near(rgba[0], 0.75 * (1.055 * pow(0.8, 1 / 2.4) - 0.055), 1e-3);
+        assert_near(rgba[3], 1, 0);
+        assert_near(depth, 2, 1e-5);
+        assert_near(normal[2], -1, 1e-5);
+        spr_scene_release(scene);
+    }
+    world_free(&w);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_alone),
@@ -287,6 +395,9 @@ int main(void) {
         cmocka_unit_test(no_ray_leaks_out_of_a_closed_mesh),
         cmocka_unit_test(unusable_and_masked_rays_miss),
         cmocka_unit_test(surfaces_end_the_rays_of_splats),
+        cmocka_unit_test(frames_of_surfaces_alone_and_among_splats),
+        cmocka_unit_test(no_pixel_leaks_out_of_a_closed_mesh),
+        cmocka_unit_test(a_wall_hides_splats_in_the_raster_look),
     };
     return cmocka_run_group_tests(tests, NULL, release_test_devices);
 }
