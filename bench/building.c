@@ -45,19 +45,23 @@ static double least_build_time(const setting *s, spr_build *builds, size_t count
     return least;
 }
 
-static void report_peer(const setting *s, const bench_mesh *meshes, size_t count, double ours) {
+/* The two take turns, so that a busy spell of the machine slows them alike. */
+static void race_peer(const setting *s, spr_build *builds, const bench_mesh *meshes, size_t count) {
 #ifdef BENCH_HAS_EMBREE
     const spr_device_info *info = spr_device_get_info(s->device);
     if (info->kind != SPR_DEVICE_CPU) return;
     peer *p = peer_open(info->threads);
-    double least = INFINITY;
-    for (size_t round = 0; round < s->rounds; round++)
-        least = fmin(least, peer_build(p, meshes, count));
+    double ours = INFINITY, theirs = INFINITY;
+    for (size_t round = 0; round < s->rounds; round++) {
+        ours = fmin(ours, time_builds(s, builds, count));
+        release_geometries(builds, count);
+        theirs = fmin(theirs, peer_build(p, meshes, count));
+    }
     peer_close(p);
-    printf("  %-24s %9.3f ms: high quality is %.2fx as fast\n", "Embree, watertight", 1e3 * least,
-           least / ours);
+    printf("  %-24s %9.3f ms against our high quality's %.3f: %.2fx\n", "Embree, watertight",
+           1e3 * theirs, 1e3 * ours, theirs / ours);
 #else
-    (void)s, (void)meshes, (void)count, (void)ours;
+    (void)s, (void)builds, (void)meshes, (void)count;
 #endif
 }
 
@@ -139,22 +143,20 @@ static spr_scene *scene_of(const setting *s, spr_geometry *geometry, size_t inst
     return scene;
 }
 
-/* Returns the seconds of a high-quality build from host memory. */
-static double measure(const setting *s, subject *what) {
+static void measure(const setting *s, subject *what) {
     spr_build builds[2] = {subject_build(what, SPR_HOST_MEMORY, SPR_HIGH_QUALITY),
                            subject_build(what, SPR_DEVICE_MEMORY, SPR_FAST_BUILD)};
-    double seconds[2];
     tracing traced[2];
     probe p = {.rays = NULL};
     for (int i = 0; i < 2; i++) {
-        seconds[i] = least_build_time(s, &builds[i], 1);
+        const double seconds = least_build_time(s, &builds[i], 1);
         spr_scene *scene = scene_of(s, builds[i].geometry, 1);
         if (i == 0) p = probe_for(s, scene);
         traced[i] = time_tracing(s, scene, &p);
         spr_scene_release(scene);
         const spr_geometry_info *info = spr_geometry_get_info(builds[i].geometry);
         printf("  %-24s %9.3f ms, %.1f MB, cost %.4g; a frame takes %.2fx, and rays %.2fx\n",
-               i ? "Fast build" : "High-quality build", 1e3 * seconds[i],
+               i ? "Fast build" : "High-quality build", 1e3 * seconds,
                1e-6 * (double)info->bytes.accel, info->tree_cost, traced[i].frame / traced[0].frame,
                traced[i].rays / traced[0].rays);
     }
@@ -168,13 +170,15 @@ static double measure(const setting *s, subject *what) {
     release_geometries(builds, 2);
     spr_device_free(s->device, p.rays);
     spr_device_free(s->device, p.results);
-    subject_release(what);
-    return seconds[0];
 }
 
 static void measure_mesh(const setting *s, bench_mesh mesh) {
     printf("%zu triangles\n", mesh.triangle_count);
-    report_peer(s, &mesh, 1, measure(s, subject_of_mesh(s->device, &mesh)));
+    subject *what = subject_of_mesh(s->device, &mesh);
+    measure(s, what);
+    spr_build build = subject_build(what, SPR_HOST_MEMORY, SPR_HIGH_QUALITY);
+    race_peer(s, &build, &mesh, 1);
+    subject_release(what);
     mesh_release(&mesh);
 }
 
@@ -189,7 +193,9 @@ static void measure_splats(const setting *s, const char *path, size_t count) {
     }
     const spr_splats *splats = loaded ? loaded : &made;
     printf("%zu splats of degree %d\n", splats->count, splats->sh_degree);
-    measure(s, subject_of_splats(s->device, splats));
+    subject *what = subject_of_splats(s->device, splats);
+    measure(s, what);
+    subject_release(what);
     spr_splats_release(loaded);
     splats_over_release(&made);
 }
@@ -209,7 +215,7 @@ static void measure_small_meshes(const setting *s, size_t count) {
     printf("%zu triangles in all\n  %-24s %9.3f ms\n", triangles, "High-quality build",
            1e3 * seconds);
     release_geometries(builds, count);
-    report_peer(s, meshes, count, seconds);
+    race_peer(s, builds, meshes, count);
     for (size_t i = 0; i < count; i++) subject_release(subjects[i]), mesh_release(&meshes[i]);
     free(meshes), free(subjects), free(builds);
 }

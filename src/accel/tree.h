@@ -21,12 +21,16 @@ typedef struct {
     float size; /* about the binary logarithm of the longest side, plus 127 */
 } tree_item;
 
+SPR_SHARED_INLINE float size_of_length(float length) {
+    return (float)float_bits(length) * 0x1p-23f;
+}
+
 /* Items only steer a builder, so a box too large to measure may be cut down. */
 SPR_SHARED_INLINE tree_item tree_item_of(aabb box, int32_t id) {
     const vec3 least = vec3_thrice(-LARGEST_LENGTH), most = vec3_thrice(LARGEST_LENGTH);
     const vec3 low = vec3_lesser(vec3_greater(box.low, least), most);
     const vec3 high = vec3_lesser(vec3_greater(box.high, least), most);
-    const float size = (float)float_bits(vec3_largest(vec3_sub(high, low))) * 0x1p-23f;
+    const float size = size_of_length(vec3_largest(vec3_sub(high, low)));
     const tree_item item = {low, id, high, size};
     return item;
 }

@@ -66,7 +66,7 @@ static spr_status keep_survivors(const workshop *shop, cluster_job *job) {
 }
 
 const spr_builder FOR_THIS_ISA(spr_cpu_builder) = {
-    .radius = 3,
+    .radius = 6,
     .run = run,
     .fill = fill,
     .sort_bytes = sort_bytes,

@@ -31,11 +31,13 @@ SPR_INLINE float item_key_on(const tree_item *item, int axis) {
     return (axis < 3 ? numbers[axis] : 0) + numbers[4 + axis];
 }
 
-SPR_INLINE key_range keys_of(const tree_item *items, int count) {
+SPR_INLINE key_range keys_of(const tree_item *items, int count, hull *all) {
+    *all = hull_of(items);
     key_range keys = {item_key(items), item_key(items)};
     for (int i = 1; i < count; i++) {
         const four_floats key = item_key(&items[i]);
         keys = (key_range){four_min(keys.low, key), four_max(keys.high, key)};
+        *all = hull_join(*all, hull_of(&items[i]));
     }
     return keys;
 }

@@ -6,7 +6,7 @@
 #include "cpu/hull.h"
 #include "kernel/vectors.h"
 
-enum { SMALL_RANGE = 32, PLANES = 16 };
+enum { SMALL_RANGE = 48, PLANES = 16 };
 
 typedef struct {
     v3 low, high;

@@ -2,6 +2,7 @@
  * subtrees, one to a thread. Both ways give the same splits. */
 #include "base/arena.h"
 #include "cpu/building.h"
+#include "cpu/split_middle.h"
 #include "cpu/split_move.h"
 #include "cpu/split_planes.h"
 
@@ -11,6 +12,7 @@ enum {
     MAX_CHUNKS = 128,
     MIN_CHUNK = 4096,
     MIN_SHARED = 4 * MIN_CHUNK, /* a range that threads split together */
+    LARGEST_HASTY = 1 << 16,
     MAX_BRANCHES = 4096,
     SKEWED_DEPTH = 64, /* below this, ranges are halved, which bounds the depth */
     EXACT_KEYS = 1024, /* up to this many items are in the cache, and cheap to measure again */
@@ -32,6 +34,7 @@ typedef struct {
 typedef struct {
     spr_pool *pool;
     item_tree tree;
+    bool hasty;
     tree_item *buffers[2]; /* a range at depth d is in buffers[d % 2] */
     bins *chunk_bins;
     branch *branches, **unsplit;
@@ -86,7 +89,8 @@ static float finish_split(const builder *b, const range *r, const split *s, cons
 /* Not inlined, so that the bins are not on the stack at every level of the recursion. */
 static __attribute__((noinline)) float split_alone(const builder *b, range *r, range children[2]) {
     const tree_item *items = items_at(b, r, r->depth);
-    if (r->count <= EXACT_KEYS) r->keys = keys_of(items, r->count);
+    hull unused;
+    if (r->count <= EXACT_KEYS) r->keys = keys_of(items, r->count, &unused);
     const bin_grid grid = bin_grid_over(r->keys, r->count, &b->tree.shape);
     bins filled;
     bins_fill(&filled, &grid, items, r->count);
@@ -109,9 +113,15 @@ static void build_subtree(const builder *b, range *r, int32_t *last_node, subtre
     range children[2];
     float area = 0;
     int left_count = 0;
-    if (r->count <= SMALL_RANGE && rule_for(b, r) == AT_BIN_ENDS)
-        left_count = split_by_planes(items_at(b, r, r->depth), r->count, leaf_size,
-                                     items_at(b, r, r->depth + 1), &area);
+    if (rule_for(b, r) == AT_BIN_ENDS) {
+        const tree_item *items = items_at(b, r, r->depth);
+        tree_item *to = items_at(b, r, r->depth + 1);
+        if (b->hasty && r->count <= LARGEST_HASTY) {
+            left_count = split_at_middle(items, r->count, to, &area);
+        } else if (r->count <= SMALL_RANGE) {
+            left_count = split_by_planes(items, r->count, leaf_size, to, &area);
+        }
+    }
     if (left_count > 0) {
         divide_range(r, left_count, children);
     } else {
@@ -190,11 +200,12 @@ static float split_together(builder *b, const range *r, range children[2]) {
 /* Returns how many branches are left unsplit. */
 static size_t divide_into_subtrees(builder *b) {
     const int share = b->branches[0].range.count / max_int(16, 4 * b->pool->threads);
+    const int largest = max_int(share, b->hasty ? LARGEST_HASTY : MIN_SHARED);
     size_t unsplit = 0;
     for (int i = 0; i < b->branch_count; i++) {
         branch *own = &b->branches[i];
         own->first_child = 0;
-        if (own->range.count <= max_int(share, MIN_SHARED) || b->branch_count + 2 > MAX_BRANCHES) {
+        if (own->range.count <= largest || b->branch_count + 2 > MAX_BRANCHES) {
             b->unsplit[unsplit++] = own;
             continue;
         }
@@ -236,7 +247,10 @@ static void join_branches(builder *b) {
 
 spr_status FOR_THIS_ISA(cpu_top_down)(const workshop *shop, const top_down_job *job,
                                       subtree *whole) {
-    builder b = {.pool = &shop->host->pool, .tree = *job->tree, .buffers[0] = job->items};
+    builder b = {.pool = &shop->host->pool,
+                 .tree = *job->tree,
+                 .hasty = job->hasty,
+                 .buffers[0] = job->items};
     take_scratch(&b, &(spr_arena){.base = job->scratch}, (size_t)job->count);
     const aabb centres = job->tally->centres;
     const vec3 low = vec3_scale(centres.low, 2), high = vec3_scale(centres.high, 2);

@@ -132,9 +132,9 @@ static spr_status finish(const workshop *shop) {
     return gpu_end(&call, shop->error);
 }
 
-enum { SEED_SIZE = 1, RADIUS = 16 };
+enum { RADIUS = 16 };
 
 const spr_builder spr_cuda_builder = {
-    SEED_SIZE,      RADIUS,      run,        fill,   sort_bytes, sort,
-    keep_survivors, fork_stream, close_fork, finish, NULL,       NULL,
+    RADIUS,      run,        fill,   sort_bytes, sort, keep_survivors,
+    fork_stream, close_fork, finish, NULL,       NULL,
 };

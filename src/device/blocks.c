@@ -35,23 +35,29 @@ static void start_job(build_job *job, const build_source *source) {
         .tree.shape = {source->width, leaf_size_for(source), source->kind == SOURCE_SPLATS, false}};
 }
 
+/* Clustering from single items takes a CPU longer than splitting them in haste. */
+static bool uses_clusters(const workshop *shop, const build_job *job, bool fast) {
+    return fast && (job->tree.shape.full_leaves || !shop->builder->top_down);
+}
+
 /* Returns the most leaves that it can have. The tree outlasts the other parts of the scratch. */
-static size_t take_tree(const workshop *shop, build_job *job, bool fast, spr_arena *arena) {
+static size_t take_tree(build_job *job, bool clusters, spr_arena *arena) {
     const size_t count = (size_t)job->source.count, leaf_size = (size_t)job->tree.shape.leaf_size;
-    const size_t leaves = fast                          ? clustering_seed_count(shop, job)
+    const size_t leaves = clusters                      ? clustering_seed_count(job)
                           : job->tree.shape.full_leaves ? count / leaf_size + 1
                                                         : count;
-    job->tree.order = spr_arena_take(arena, fast ? leaves * leaf_size : count, sizeof(int32_t));
+    job->tree.order = spr_arena_take(arena, clusters ? leaves * leaf_size : count, sizeof(int32_t));
     job->tree.nodes = spr_arena_take(arena, leaves, sizeof *job->tree.nodes);
     return leaves;
 }
 
 /* Returns the top-down builder's part. */
-static void *take_for_drafting(const workshop *shop, build_job *job, bool fast, spr_arena *arena) {
+static void *take_for_drafting(const workshop *shop, build_job *job, bool clusters,
+                               spr_arena *arena) {
     const size_t count = (size_t)job->source.count;
     job->items = spr_arena_take(arena, count, sizeof *job->items);
-    if (fast) clustering_take_scratch(shop, job, arena);
-    return fast ? NULL : spr_arena_take(arena, shop->builder->top_down_bytes(count), 1);
+    if (clusters) clustering_take_scratch(shop, job, arena);
+    return clusters ? NULL : spr_arena_take(arena, shop->builder->top_down_bytes(count), 1);
 }
 
 static void take_for_writing(build_job *job, size_t leaves, size_t nodes, spr_arena *arena) {
@@ -64,23 +70,26 @@ size_t block_draft_bytes(const workshop *shop, const build_source *source, bool 
     build_job job;
     start_job(&job, source);
     spr_arena drafting = {0};
-    const size_t leaves = take_tree(shop, &job, fast, &drafting);
+    const bool clusters = uses_clusters(shop, &job, fast);
+    const size_t leaves = take_tree(&job, clusters, &drafting);
     spr_arena writing = drafting;
-    take_for_drafting(shop, &job, fast, &drafting);
+    take_for_drafting(shop, &job, clusters, &drafting);
     take_for_writing(&job, leaves, (size_t)most_nodes_for(source, (int32_t)leaves), &writing);
     return drafting.used > writing.used ? drafting.used : writing.used;
 }
 
 static void split_top_down(workshop *shop, build_job *job, build_tally *tally, void *scratch,
-                           spr_progress progress, subtree *whole) {
+                           const draft_options *options, subtree *whole) {
     const build_source *source = &job->source;
     for (int32_t i = 0, kept = 0; tally->live < source->count && kept < tally->live; i++)
         if (job->items[i].id != NO_ITEM) job->items[kept++] = job->items[i];
     if (source->kind == SOURCE_SPLATS)
         tally->live = crowds_thin(&source->splats, job->items, tally->live);
-    shop->status = shop->builder->top_down(
-        shop, &(top_down_job){&job->tree, job->items, tally->live, tally, scratch, progress},
-        whole);
+    shop->status =
+        shop->builder->top_down(shop,
+                                &(top_down_job){&job->tree, job->items, tally->live, tally, scratch,
+                                                options->progress, options->fast},
+                                whole);
 }
 
 static void note_splats(structure *built, const build_tally *tally) {
@@ -95,10 +104,10 @@ static void draft_tree(workshop *shop, block_draft *draft, const draft_options *
     build_tally tally = survey(shop, job);
     subtree whole = {.wide_nodes[0] = 0};
     if (shop->status == SPR_OK && tally.live > 0) {
-        if (options->fast) {
+        if (uses_clusters(shop, job, options->fast)) {
             clustering_run(shop, job, &tally, options->progress, &whole);
         } else {
-            split_top_down(shop, job, &tally, top_down_scratch, options->progress, &whole);
+            split_top_down(shop, job, &tally, top_down_scratch, options, &whole);
         }
     }
     job->root = whole.root;
@@ -113,9 +122,10 @@ void block_draft_make(workshop *shop, const build_source *source, draft_options 
     build_job *job = &draft->job;
     start_job(job, source);
     spr_arena arena = {.base = scratch};
-    take_tree(shop, job, options.fast, &arena);
+    const bool clusters = uses_clusters(shop, job, options.fast);
+    take_tree(job, clusters, &arena);
     draft->spare_scratch = spr_arena_take(&arena, 0, 0);
-    void *top_down_scratch = take_for_drafting(shop, job, options.fast, &arena);
+    void *top_down_scratch = take_for_drafting(shop, job, clusters, &arena);
     draft_tree(shop, draft, &options, top_down_scratch);
 
     /* Walks of wide nodes size their own stacks, within reason. */

@@ -30,12 +30,12 @@ typedef struct {
     const build_tally *tally;
     void *scratch;
     spr_progress progress;
+    bool hasty; /* all but the largest ranges are split at their middles */
 } top_down_job;
 
 /* Operations run in the order of their calls, and have finished when one gives a result. */
 struct spr_builder {
-    /* How the device clusters best: see cluster_job. A seed size of 0 is a whole leaf. */
-    int seed_size, radius;
+    int radius; /* within which it pays the device to seek a cluster's partner */
 
     /* `tally` may be NULL. */
     spr_status (*run)(const workshop *shop, build_step step, const build_job *job, int32_t turns,

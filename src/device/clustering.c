@@ -3,17 +3,16 @@
 /* Real scenes finish in half as many rounds. A chain that merges one pair a round would not. */
 enum { CAREFUL_ROUNDS = 160 };
 
-static int32_t seed_size_for(const workshop *shop, const tree_shape *shape) {
-    const bool whole = shape->full_leaves || shape->balanced || shop->builder->seed_size == 0;
-    return whole ? shape->leaf_size : shop->builder->seed_size;
+static int32_t seed_size_for(const tree_shape *shape) {
+    return shape->full_leaves || shape->balanced ? shape->leaf_size : 1;
 }
 
-size_t clustering_seed_count(const workshop *shop, const build_job *job) {
-    return (size_t)(job->source.count / seed_size_for(shop, &job->tree.shape)) + 1;
+size_t clustering_seed_count(const build_job *job) {
+    return (size_t)(job->source.count / seed_size_for(&job->tree.shape)) + 1;
 }
 
 void clustering_take_scratch(const workshop *shop, build_job *job, spr_arena *arena) {
-    const size_t count = (size_t)job->source.count, seeds = clustering_seed_count(shop, job);
+    const size_t count = (size_t)job->source.count, seeds = clustering_seed_count(job);
     cluster_job *c = &job->clustering;
     for (int side = 0; side < 2; side++) {
         c->sort.keys[side] = spr_arena_take(arena, count, sizeof(uint64_t));
@@ -28,7 +27,7 @@ void clustering_take_scratch(const workshop *shop, build_job *job, spr_arena *ar
 
 static curve_grid grid_over(aabb centres) {
     const float side = greater(vec3_largest(vec3_sub(centres.high, centres.low)), 1e-30f);
-    return (curve_grid){centres.low, 1 / side, tree_item_of(centres, 0).size};
+    return (curve_grid){centres.low, 1 / side, size_of_length(side)};
 }
 
 void clustering_run(workshop *shop, build_job *job, const build_tally *tally, spr_progress progress,
@@ -40,7 +39,7 @@ void clustering_run(workshop *shop, build_job *job, const build_tally *tally, sp
         shop->status = shop->builder->sort(shop, &c->sort, job->source.count);
 
     job->plan.item_count = tally->live;
-    c->seed_size = seed_size_for(shop, &job->tree.shape);
+    c->seed_size = seed_size_for(&job->tree.shape);
     const int32_t seeds = c->count = (tally->live + c->seed_size - 1) / c->seed_size;
     workshop_run(shop, STEP_SEED_CLUSTERS, job, seeds);
     for (int round = 0; c->count > 1 && shop->status == SPR_OK; round++) {

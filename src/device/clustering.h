@@ -6,7 +6,7 @@
 #include "device/workshop.h"
 
 /* The most clusters that it can start from. Each needs a node, and a leaf's room in the order. */
-size_t clustering_seed_count(const workshop *shop, const build_job *job);
+size_t clustering_seed_count(const build_job *job);
 void clustering_take_scratch(const workshop *shop, build_job *job, spr_arena *arena);
 
 /* The job has items, of which the tally found at least one to be live. */

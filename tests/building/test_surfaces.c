@@ -1,18 +1,33 @@
 /* Every kind of surface ends up in a sound tree, whatever its shape. */
 #include "building/inspect.h"
 #include "building/sample.h"
+#include "device/builder.h"
+
+static void check_build(spr_device *device, const soup *s, size_t dead) {
+    spr_geometry *geometry;
+    MUST(spr_geometry_create_surfaces(device, &s->def, &geometry, &error));
+    assert_holds(geometry, s, dead);
+    spr_geometry_release(geometry);
+}
+
+/* A CPU can run the steps by which a GPU builds, and so tests them where there is none. */
+static void check_clustered_build(soup *s, size_t dead) {
+    spr_device *device = cpu_device(2, (spr_allocator){0});
+    spr_builder as_a_gpu = *device->cpu_builder;
+    as_a_gpu.top_down = NULL;
+    device->cpu_builder = &as_a_gpu;
+    s->def.quality = SPR_FAST_BUILD;
+    check_build(device, s, dead);
+    spr_device_release(device);
+}
 
 static void check_builds(soup *s, size_t dead) {
     spr_device *device;
     FOR_EACH_DEVICE (device) {
-        for (s->def.quality = SPR_FAST_BUILD; s->def.quality <= SPR_HIGH_QUALITY;
-             s->def.quality++) {
-            spr_geometry *geometry;
-            MUST(spr_geometry_create_surfaces(device, &s->def, &geometry, &error));
-            assert_holds(geometry, s, dead);
-            spr_geometry_release(geometry);
-        }
+        for (s->def.quality = SPR_FAST_BUILD; s->def.quality <= SPR_HIGH_QUALITY; s->def.quality++)
+            check_build(device, s, dead);
     }
+    check_clustered_build(s, dead);
 }
 
 static void each_primitive_is_in_one_leaf(void **state) {
