@@ -22,7 +22,12 @@
 #define SPR_UNROLL _Pragma("unroll")
 #define SPR_NO_UNROLL _Pragma("unroll 1")
 #else
+#ifdef __SANITIZE_ADDRESS__
+#define SPR_INLINE                                                                                 \
+    static inline __attribute__((unused)) /* or it takes five times as long to compile */
+#else
 #define SPR_INLINE static inline __attribute__((always_inline, unused))
+#endif
 #define SPR_SHARED_INLINE SPR_INLINE
 #define SPR_RARE static __attribute__((noinline, unused))
 #define SPR_ZEROED                                                                                 \

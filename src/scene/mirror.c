@@ -41,8 +41,10 @@ spr_status mirror_send(spr_device *device, mirror *m, spr_error *error) {
         m->edits[0].begin = 0, m->edits[0].end = m->count, m->edit_count = 1;
     }
     for (; m->edit_count > 0; m->edit_count--) {
-        const size_t begin = m->edits[m->edit_count - 1].begin,
-                     end = m->edits[m->edit_count - 1].end;
+        const size_t begin = m->edits[m->edit_count - 1].begin;
+        size_t end = m->edits[m->edit_count - 1].end;
+        end = end < m->count ? end : m->count;
+        if (begin >= end) continue;
         SPR_TRY(spr_device_copy(device, (char *)m->address + begin * m->element,
                                 mirror_at(m, begin), (end - begin) * m->element, error));
     }
