@@ -50,6 +50,15 @@ static spr_status find_changed_geometries(const spr_scene *scene, bool *changed,
     return SPR_OK;
 }
 
+/* A geometry that was built again may have larger material offsets than when it was added. */
+static spr_status check_materials(const spr_scene *scene, spr_error *error) {
+    for (size_t i = 0; i < scene->surfaces.members.count; i++)
+        SPR_TRY(spr_scene_check_material(scene, instance_at(&scene->surfaces, i)->geometry,
+                                         indices_get(&scene->binding.instance_materials, i),
+                                         error));
+    return SPR_OK;
+}
+
 static void count_splats(scene_view *view, const spr_geometry *geometry) {
     const splat_set *set = &geometry->header.set;
     if (geometry->header.splat_count == 0) return;
@@ -148,7 +157,10 @@ spr_status spr_scene_commit(spr_scene *scene, spr_error *error) {
     if (scene->needs_census) SPR_TRY(list_geometries(scene, error));
     if (scene->needs_census || scene->geometry_epoch != epoch)
         SPR_TRY(find_changed_geometries(scene, &changed, error));
-    if (scene->needs_census || changed) take_census(scene);
+    if (scene->needs_census || changed) {
+        SPR_TRY(check_materials(scene, error));
+        take_census(scene);
+    }
     scene->edited |= changed;
     scene->needs_census = false;
     scene->geometry_epoch = epoch;

@@ -46,6 +46,17 @@ static spr_status check_transform(const spr_transform *to_world, size_t index, s
                     "to_world: the transform of instance %zu is singular or not finite", index);
 }
 
+spr_status spr_scene_check_material(const spr_scene *scene, const spr_geometry *geometry,
+                                    uint32_t material, spr_error *error) {
+    const size_t materials = scene->binding.materials.handles.count;
+    if (geometry->is_splats || (size_t)material + geometry->last_material_offset < materials)
+        return SPR_OK;
+    return spr_fail(
+        error, SPR_BAD_ARGUMENT,
+        "material: %u, plus a part's offset of %u, is not below the scene's %zu materials",
+        material, geometry->last_material_offset, materials);
+}
+
 static spr_status check_instance(const spr_scene *scene, const spr_instance_def *def,
                                  spr_error *error) {
     if (!def->geometry) return spr_fail(error, SPR_BAD_ARGUMENT, "geometry: it is NULL");
@@ -56,13 +67,7 @@ static spr_status check_instance(const spr_scene *scene, const spr_instance_def 
         return spr_fail(error, SPR_OVER_LIMIT, "a scene holds at most %d instances",
                         SPR_MAX_INSTANCES);
     SPR_TRY(spr_geometry_await(def->geometry, error));
-    const size_t materials = scene->binding.materials.handles.count;
-    if (!def->geometry->is_splats &&
-        (size_t)def->material + def->geometry->last_material_offset >= materials)
-        return spr_fail(
-            error, SPR_BAD_ARGUMENT,
-            "material: %u, plus a part's offset of %u, is not below the scene's %zu materials",
-            def->material, def->geometry->last_material_offset, materials);
+    SPR_TRY(spr_scene_check_material(scene, def->geometry, def->material, error));
     return check_transform(&def->to_world, scene->places.count, error);
 }
 

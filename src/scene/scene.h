@@ -33,6 +33,9 @@ struct spr_scene {
     spr_scene_info info;
 };
 
+/* That the handles which an instance's parts would name all exist. */
+spr_status spr_scene_check_material(const spr_scene *scene, const spr_geometry *geometry,
+                                    uint32_t material, spr_error *error);
 /* Waits for any work on its geometries, and fails if anything has changed since the commit. */
 spr_status spr_scene_check_committed(const spr_scene *scene, spr_error *error);
 /* The same, and that its device can call all the functions that its geometries need. */

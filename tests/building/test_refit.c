@@ -176,6 +176,28 @@ static void a_change_needs_a_commit(void **state) {
     in_every_way(200, check_commit);
 }
 
+static void check_new_offset(trial *t) {
+    if (!t->sample->triangles) return;
+    carry_out(t, request(t, SPR_BUILD));
+    spr_scene *scene = scene_with(t->device, t->geometry);
+    t->sample->triangles->part.material_offset = 1;
+    spr_build build = request(t, SPR_REFIT);
+    MUST_FAIL(build_all(t->device, &build, 1, NULL, &error), SPR_BAD_ARGUMENT, "material_offset");
+    build.action = SPR_BUILD;
+    MUST(build_all(t->device, &build, 1, NULL, &error));
+    MUST_FAIL(spr_scene_commit(scene, &error), SPR_BAD_ARGUMENT, "offset of 1");
+    const spr_material material = spr_material_default();
+    uint32_t handle;
+    MUST(spr_scene_add_materials(scene, &material, 1, &handle, &error));
+    MUST(spr_scene_commit(scene, &error));
+    spr_scene_release(scene);
+}
+
+static void new_offsets_must_name_materials(void **state) {
+    (void)state;
+    in_every_way(20, check_new_offset);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_moves_keep_the_tree),
@@ -184,6 +206,7 @@ int main(void) {
         cmocka_unit_test(a_refit_reads_new_colours),
         cmocka_unit_test(heaps_and_compaction_keep_the_hits),
         cmocka_unit_test(a_change_needs_a_commit),
+        cmocka_unit_test(new_offsets_must_name_materials),
     };
     return cmocka_run_group_tests(tests, NULL, release_test_devices);
 }

@@ -1,7 +1,7 @@
 /* Keys that order items along a Hilbert curve, on which every run stays compact.
  *
  * A key has a digit in base 9 for each level of an octree: 1 to 8 name a cell. At the level whose
- * cells are a few times an item's size it has a 0 instead, so that large items come together at the
+ * cells are about an item's size it has a 0 instead, so that large items come together at the
  * start of their cell, and do not swell the leaves of the small ones. */
 #ifndef SPR_ACCEL_STEPS_CURVE_H
 #define SPR_ACCEL_STEPS_CURVE_H
@@ -10,8 +10,6 @@
 #include "kernel/lanes.h"
 
 enum { CURVE_LEVELS = 18, HALF_A_KEY = 387420489 /* 9^9 */ };
-
-#define LOG2_CELL_OVER_ITEM 2.0f
 
 /* Turns coordinates into the curve's index, three bits a level, by the method of Skilling,
  * "Programming the Hilbert curve" (2004). */
@@ -44,8 +42,7 @@ SPR_INLINE void make_keys(const build_job *job, int32_t first, int32_t end) {
         vec3_store(shares, vec3_lesser(vec3_greater(at, vec3_thrice(0)), vec3_thrice(0.999999f)));
         for (int axis = 0; axis < 3; axis++)
             LANE_OF_INT(cell[axis], lane) = (int32_t)(shares[axis] * (1 << CURVE_LEVELS));
-        LANE_OF_INT(own_level, lane) =
-            (int32_t)greater(grid->size - item.size - LOG2_CELL_OVER_ITEM, 0);
+        LANE_OF_INT(own_level, lane) = (int32_t)greater(grid->size - item.size + 1, 0);
     }
     follow_curve(cell);
 
