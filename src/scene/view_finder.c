@@ -2,8 +2,9 @@
  *
  * A sample of the centres tells which way is up, and whether the scene is an object to look at or
  * a place to stand in. Candidate views are then traced as thumbnails, and the richest one wins.
- * An object is framed for a picture that is at least half as wide again as it is tall. */
-#include <splatray/splatray.h>
+ * An object is framed for a picture that is at least half as wide again as it is tall.
+ * Surfaces with no splats beside them are judged also by which way they face. */
+#include "scene/surface_survey.h"
 
 #include <float.h>
 #include <math.h>
@@ -36,11 +37,14 @@ typedef struct {
     spr_view *view;
     double axes[3][3]; /* the upright axes, in the world */
     size_t samples;
+    double
+        strays; /* the share of them, at each end of each axis, that need not be in the picture */
     float centres[MAX_SAMPLES][3];
     point upright[MAX_SAMPLES];
     double sorted[3][MAX_SAMPLES]; /* each upright axis on its own */
     float rays[THUMBNAIL_RAYS][6];
     spr_hit hits[THUMBNAIL_RAYS];
+    surface_survey survey;
     pose best;
     double best_score;
 } finder;
@@ -133,6 +137,20 @@ static bool splats_dwarf_their_spread(const finder *find) {
     return diagonal(find, 0.05) == 0 || overhang(find) > diagonal(find, 0.001) / 2;
 }
 
+/* Surveys and site scans are z-up whatever their format's habit, and are much wider than tall. */
+static bool lies_flat_in_z(finder *find) {
+    set_up(find, (const double[3]){0, 0, 1});
+    const point sides = spread(find, find->strays > 0 ? 0.25 : 0);
+    return sides.xyz[2] < fmin(sides.xyz[0], sides.xyz[1]) / (find->strays > 0 ? 2 : 3);
+}
+
+static void choose_up(finder *find, bool up_is_known) {
+    if (find->samples && !up_is_known && lies_flat_in_z(find))
+        memcpy(find->view->up, find->axes[2], sizeof find->view->up);
+    else
+        set_up(find, find->view->up);
+}
+
 /* ---- Judging a view ---- */
 
 static void set_ray(finder *find, int index, const double origin[3], const double direction[3]) {
@@ -207,13 +225,15 @@ static double attention(const finder *find, pose at) {
     return (double)inside / (double)find->samples;
 }
 
+static void nominate(finder *find, pose at, double score) {
+    if (score <= find->best_score) return;
+    find->best = at;
+    find->best_score = score;
+}
+
 static spr_status consider(finder *find, pose at, double near, spr_error *error) {
     SPR_TRY(trace_thumbnail(find, at, error));
-    const double score = score_thumbnail(find, near) * (near > 0 ? sqrt(attention(find, at)) : 1);
-    if (score > find->best_score) {
-        find->best = at;
-        find->best_score = score;
-    }
+    nominate(find, at, score_thumbnail(find, near) * (near > 0 ? sqrt(attention(find, at)) : 1));
     return SPR_OK;
 }
 
@@ -239,7 +259,7 @@ static pose frame_extent(const finder *find) {
 
 /* How far the centres reach along `direction`, strays apart. */
 static double reach(const finder *find, point direction) {
-    const point low = quantile(find, 0.001), high = quantile(find, 0.999);
+    const point low = quantile(find, find->strays), high = quantile(find, 1 - find->strays);
     double most = -INFINITY;
     for (size_t i = 0; i < find->samples; i++) {
         const double *xyz = find->upright[i].xyz;
@@ -257,7 +277,7 @@ static pose frame_centres(const finder *find, double heading, double pitch) {
     const point forward = direction_of(heading, pitch), median = quantile(find, 0.5);
     const point across[2] = {direction_of(heading, pitch + M_PI / 2),
                              direction_of(heading + M_PI / 2, 0)};
-    const double size = diagonal(find, 0.001);
+    const double size = diagonal(find, find->strays);
     const double margin = size / 50 + fmin(overhang(find), size / cbrt((double)find->samples));
     double slope = tan(find->view->fov * degree / 2), distance = size / 2;
     point target = step((point){{0}}, forward, dot(median, forward));
@@ -272,10 +292,14 @@ static pose frame_centres(const finder *find, double heading, double pitch) {
     return back_away(target, forward, distance);
 }
 
-static spr_status look_at_object(finder *find, spr_error *error) {
-    /* The flatter it is, the more there is to see from above. */
+/* The flatter it is, the more there is to see from above. */
+static double pitch_for_object(const finder *find) {
     const double tallness = spread(find, 0.01).xyz[2] / diagonal(find, 0.01);
-    const double pitch = -fmax(20, 45 - 75 * tallness) * degree;
+    return -fmax(20, 45 - 75 * tallness) * degree;
+}
+
+static spr_status look_at_object(finder *find, spr_error *error) {
+    const double pitch = pitch_for_object(find);
     for (int i = 0; i < HEADINGS; i++) {
         const pose at = frame_centres(find, 2 * M_PI * (i + 0.5) / HEADINGS, pitch);
         SPR_TRY(consider(find, at, 0, error));
@@ -337,28 +361,113 @@ static spr_status stand_in_place(finder *find, spr_error *error) {
     return SPR_OK;
 }
 
-/* ---- Choosing between them ---- */
+/* ---- Surfaces alone ---- */
 
-/* Surveys and site scans are z-up whatever their format's habit, and are much wider than tall. */
-static bool lies_flat_in_z(finder *find) {
-    set_up(find, (const double[3]){0, 0, 1});
-    const point sides = spread(find, 0.25);
-    return sides.xyz[2] < fmin(sides.xyz[0], sides.xyz[1]) / 2;
+/* What the thumbnail of a pose shows of the surfaces, as shares of its pixels. */
+typedef struct {
+    double fronts, backs;
+    double detail;
+    double depth; /* the mean, of what is hit */
+} glimpse;
+
+static spr_status glimpse_from(finder *find, pose at, glimpse *seen, spr_error *error) {
+    SPR_TRY(trace_thumbnail(find, at, error));
+    surface_survey *survey = &find->survey;
+    survey->count = THUMBNAIL_RAYS;
+    for (int i = 0; i < THUMBNAIL_RAYS; i++) {
+        memcpy(&survey->rays[i], find->rays[i], sizeof find->rays[i]);
+        survey->rays[i].tmin = 0;
+    }
+    SPR_TRY(survey_cast(survey, error));
+    *seen = (glimpse){.detail = score_thumbnail(find, 0)};
+    int hits = 0;
+    for (int i = 0; i < THUMBNAIL_RAYS; i++) {
+        if (isinf(survey->hits[i].t)) continue;
+        *(survey_met_front(survey, i) ? &seen->fronts : &seen->backs) += 1.0 / THUMBNAIL_RAYS;
+        seen->depth += (survey->hits[i].t - seen->depth) / ++hits;
+    }
+    return SPR_OK;
 }
 
-static spr_status search(finder *find, bool up_is_known, spr_error *error) {
-    find->samples = spr_scene_sample_centres(find->scene, find->centres, MAX_SAMPLES);
-    if (find->samples && !up_is_known && lies_flat_in_z(find))
-        memcpy(find->view->up, find->axes[2], sizeof find->view->up);
-    else
-        set_up(find, find->view->up);
+/* Models face +z with y up, and -y with z up: towards a heading of 90 degrees. A view from beside
+ * that wins, unless it shows little, or shows the backs of an open shell's faces. */
+static spr_status look_at_model(finder *find, spr_error *error) {
+    const double usual = 120 * degree;
+    for (int i = 0; i < 2 * HEADINGS; i++) {
+        const bool is_level = i >= HEADINGS;
+        const double heading = 2 * M_PI * i / HEADINGS;
+        const pose at = frame_centres(find, heading, is_level ? 0 : pitch_for_object(find));
+        glimpse seen;
+        SPR_TRY(glimpse_from(find, at, &seen, error));
+        const double shown = sqrt(seen.fronts + seen.backs);
+        const double frontal = seen.backs > 0 ? seen.fronts / (seen.fronts + seen.backs) : 1;
+        const double habit = (1 + exp(4 * cos(heading - usual) - 4)) * (is_level ? 0.7 : 1);
+        nominate(find, at, shown * (0.1 + pow(frontal, 3)) * habit);
+    }
+    return SPR_OK;
+}
 
+/* Takes the deepest and richest view that is walled in by the fronts of surfaces, if there is
+ * any. The inside of a solid shows only backs. */
+static spr_status stand_in_building(finder *find, spr_error *error) {
+    const point low = quantile(find, 0), sides = spread(find, 0);
+    const double least_depth = fmin(sides.xyz[0], sides.xyz[1]) / 3;
+    for (int i = 0; i < SPOTS; i++) {
+        const int cell[2] = {i % GRID_SIDE, i / GRID_SIDE};
+        point eye = low, ahead = {{0}};
+        for (int axis = 0; axis < 2; axis++) {
+            const double share = 0.2 + 0.6 * cell[axis] / (GRID_SIDE - 1);
+            eye.xyz[axis] += share * sides.xyz[axis];
+            ahead.xyz[axis] = (0.5 - share) * sides.xyz[axis];
+        }
+        if (i == SPOTS / 2) continue;
+        for (int level = 1; level <= 2; level++) {
+            eye.xyz[2] = low.xyz[2] + 0.2 * level * sides.xyz[2];
+            const pose at = {eye, step(eye, ahead, 1)};
+            glimpse seen;
+            SPR_TRY(glimpse_from(find, at, &seen, error));
+            if (seen.fronts > 0.85 && seen.depth > least_depth)
+                nominate(find, at, seen.depth * (0.01 + seen.detail));
+        }
+    }
+    return SPR_OK;
+}
+
+static spr_status search_surfaces(finder *find, bool up_is_known, spr_error *error) {
+    const size_t vertices = find->samples;
+    double openness;
+    SPR_TRY(survey_openness(&find->survey, find->centres, vertices, &openness, error));
+    SPR_TRY(survey_outside(&find->survey, find->centres, &find->samples, error));
+    find->strays = 0;
+    choose_up(find, up_is_known);
+    if (diagonal(find, 0.01) == 0) {
+        find->best = frame_extent(find);
+        return SPR_OK;
+    }
+    if (openness < 0.1) SPR_TRY(stand_in_building(find, error));
+    return find->best_score < 0 ? look_at_model(find, error) : SPR_OK;
+}
+
+/* ---- Choosing between them ---- */
+
+static spr_status search_capture(finder *find, bool up_is_known, spr_error *error) {
+    find->strays = 0.001;
+    choose_up(find, up_is_known);
     if (find->samples == 0 || splats_dwarf_their_spread(find))
         find->best = frame_extent(find);
     else if (diagonal(find, 0.001) < 2 * diagonal(find, 0.05))
         SPR_TRY(look_at_object(find, error));
     else
         SPR_TRY(stand_in_place(find, error));
+    return SPR_OK;
+}
+
+static spr_status search(finder *find, bool up_is_known, spr_error *error) {
+    const bool has_splats = spr_scene_get_info(find->scene)->splats > 0;
+    find->samples = spr_scene_sample_centres(find->scene, find->centres,
+                                             has_splats ? MAX_SAMPLES : MAX_SAMPLES - SURVEY_RAYS);
+    SPR_TRY((has_splats || !find->samples ? search_capture : search_surfaces)(find, up_is_known,
+                                                                              error));
     set_view(find, find->best);
     return SPR_OK;
 }
@@ -374,7 +483,7 @@ spr_status spr_scene_find_view(const spr_scene *scene, bool up_is_known, spr_vie
     finder *find = malloc(sizeof *find);
     if (!find) return spr_fail(error, SPR_NO_MEMORY, "out of memory while finding a view");
     spr_view found = *view;
-    find->scene = scene;
+    find->scene = find->survey.scene = scene;
     find->view = &found;
     find->best_score = -1;
     const spr_status status = search(find, up_is_known, error);

@@ -72,6 +72,14 @@ def test_hits_name_the_operand_and_the_triangle():
     assert hits["primitive"][3] == 10
 
 
+def test_a_picture_has_the_surfaces_depth_and_normal():
+    frame = render(save_ply("cube.ply", CUBE), *FRONT, "--aov=depth,normal")
+    covered = frame[..., 3] == 1
+    assert covered.sum() == 17 * 17
+    assert np.allclose(np.load("frame.depth.npy")[covered], 4)
+    assert np.allclose(np.load("frame.normal.npy")[covered], [0, 0, 1])
+
+
 def test_a_surface_hides_only_the_splats_behind_it():
     document = gltf_of()
     add_mesh(document, CUBE, UNLIT | {"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 1, 1]}})

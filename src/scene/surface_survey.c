@@ -1,0 +1,75 @@
+#include "scene/surface_survey.h"
+
+#include <math.h>
+
+spr_status survey_cast(surface_survey *survey, spr_error *error) {
+    spr_intersect_def def = spr_intersect_def_default();
+    def.count = survey->count;
+    def.origins = (spr_array){survey->rays->origin, sizeof(spr_ray)};
+    def.directions = (spr_array){survey->rays->direction, sizeof(spr_ray)};
+    def.tmin = (spr_array){&survey->rays->tmin, sizeof(spr_ray)};
+    def.hits = survey->hits;
+    return spr_intersect(survey->scene, &def, error);
+}
+
+bool survey_met_front(const surface_survey *survey, size_t index) {
+    const float *n = survey->hits[index].normal, *d = survey->rays[index].direction;
+    return isfinite(survey->hits[index].t) && n[0] * d[0] + n[1] * d[1] + n[2] * d[2] < 0;
+}
+
+/* Multiples of independent irrational numbers fill the unit cube evenly. */
+static float spread_evenly(size_t index, int dimension) {
+    static const double primes[] = {2, 3, 5, 7, 11};
+    return (float)fmod(((double)index + 1) * sqrt(primes[dimension]), 1);
+}
+
+/* As long as the scene's diagonal. */
+static void set_direction(surface_survey *survey, size_t index) {
+    const spr_box *box = &spr_scene_get_info(survey->scene)->bounds;
+    float length = 0;
+    for (int axis = 0; axis < 3; axis++) length = hypotf(length, box->max[axis] - box->min[axis]);
+    const float z = 2 * spread_evenly(index, 3) - 1, level = length * sqrtf(1 - z * z);
+    const float turn = 2 * (float)M_PI * spread_evenly(index, 4);
+    float *direction = survey->rays[index].direction;
+    direction[0] = level * cosf(turn), direction[1] = level * sinf(turn), direction[2] = length * z;
+}
+
+spr_status survey_outside(surface_survey *survey, float (*points)[3], size_t *count,
+                          spr_error *error) {
+    const spr_box *box = &spr_scene_get_info(survey->scene)->bounds;
+    survey->count = SURVEY_RAYS;
+    for (size_t i = 0; i < SURVEY_RAYS; i++) {
+        spr_ray *ray = &survey->rays[i];
+        set_direction(survey, i);
+        for (int axis = 0; axis < 3; axis++) {
+            const float side = box->max[axis] - box->min[axis];
+            ray->origin[axis] =
+                box->min[axis] + side * spread_evenly(i, axis) - ray->direction[axis];
+        }
+        ray->tmin = 0;
+    }
+    SPR_TRY(survey_cast(survey, error));
+    for (size_t i = 0; i < SURVEY_RAYS; i++) {
+        const spr_ray *ray = &survey->rays[i];
+        if (isinf(survey->hits[i].t)) continue;
+        for (int axis = 0; axis < 3; axis++)
+            points[*count][axis] = ray->origin[axis] + survey->hits[i].t * ray->direction[axis];
+        ++*count;
+    }
+    return SPR_OK;
+}
+
+spr_status survey_openness(surface_survey *survey, const float (*points)[3], size_t count,
+                           double *openness, spr_error *error) {
+    survey->count = SURVEY_RAYS / 4;
+    for (size_t i = 0; i < survey->count; i++) {
+        set_direction(survey, i);
+        memcpy(survey->rays[i].origin, points[i * count / survey->count], sizeof *points);
+        survey->rays[i].tmin = 1e-4f;
+    }
+    SPR_TRY(survey_cast(survey, error));
+    size_t escapes = 0;
+    for (size_t i = 0; i < survey->count; i++) escapes += !!isinf(survey->hits[i].t);
+    *openness = (double)escapes / (double)survey->count;
+    return SPR_OK;
+}
