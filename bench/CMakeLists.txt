@@ -9,6 +9,7 @@ function(splatray_bench name)
     set_target_properties(bench_${name} PROPERTIES OUTPUT_NAME bench-${name})
 endfunction()
 
+splatray_bench(binding binding/town.c)
 splatray_bench(triangles
     triangles/check.c triangles/mesh.c triangles/ours.c triangles/workload.c)
 splatray_bench(building building/subject.c triangles/mesh.c)

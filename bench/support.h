@@ -21,6 +21,13 @@ double bench_seconds(void);
 /* From 0 up to 1, and the same on every machine. */
 float bench_random(uint64_t *state);
 
+/* One component of a pixel's ray, which is not of unit length. */
+static inline float bench_pixel_direction(const spr_camera *camera, int x, int y, int axis) {
+    const float *row = camera->to_world.m[axis];
+    return row[0] / camera->fx * ((float)x + 0.5f - camera->cx) +
+           row[1] / camera->fy * ((float)y + 0.5f - camera->cy) + row[2];
+}
+
 /* A whole number above zero, such as 4096 or 1e6. */
 size_t bench_count(const char *text);
 

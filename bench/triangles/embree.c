@@ -63,7 +63,8 @@ static void cast_pixels_singly(embree_tracer *self, int left, int top) {
     for (int i = 0; i < PACKET; i++) {
         const int x = left + i % PACKET_SIDE, y = top + i / PACKET_SIDE;
         float direction[3];
-        for (int axis = 0; axis < 3; axis++) direction[axis] = pixel_direction(camera, x, y, axis);
+        for (int axis = 0; axis < 3; axis++)
+            direction[axis] = bench_pixel_direction(camera, x, y, axis);
         struct RTCRayHit one = single_ray(eye, direction, INFINITY);
         rtcIntersect1(self->scene, &one, &self->closest);
         self->answers[y * FRAME_WIDTH + x] = (answer){one.ray.tfar, (int32_t)one.hit.primID};
@@ -117,9 +118,9 @@ static void cast_pixels_together(embree_tracer *self, int left, int top) {
     packet p;
     for (int lane = 0; lane < PACKET; lane++) {
         const int x = left + lane % PACKET_SIDE, y = top + lane / PACKET_SIDE;
-        const float direction[3] = {pixel_direction(camera, x, y, 0),
-                                    pixel_direction(camera, x, y, 1),
-                                    pixel_direction(camera, x, y, 2)};
+        const float direction[3] = {bench_pixel_direction(camera, x, y, 0),
+                                    bench_pixel_direction(camera, x, y, 1),
+                                    bench_pixel_direction(camera, x, y, 2)};
         set_lane(&p, lane, eye, direction, INFINITY);
     }
     rtcIntersect16(p.valid, self->scene, &p.lanes, &self->closest);

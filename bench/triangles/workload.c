@@ -58,8 +58,8 @@ spr_ray workload_ray(const workload *work, bench_task task, size_t index) {
     spr_ray ray = {.tmax = INFINITY};
     for (int axis = 0; axis < 3; axis++) {
         ray.origin[axis] = work->camera.to_world.m[axis][3];
-        ray.direction[axis] = pixel_direction(&work->camera, (int)(index % FRAME_WIDTH),
-                                              (int)(index / FRAME_WIDTH), axis);
+        ray.direction[axis] = bench_pixel_direction(&work->camera, (int)(index % FRAME_WIDTH),
+                                                    (int)(index / FRAME_WIDTH), axis);
     }
     return ray;
 }

@@ -31,13 +31,6 @@ static inline size_t workload_size(const workload *work, bench_task task) {
     return task == TASK_CAMERA ? FRAME_PIXELS : work->ray_count;
 }
 
-/* One component of a pixel's ray, which is not of unit length. */
-static inline float pixel_direction(const spr_camera *camera, int x, int y, int axis) {
-    const float *row = camera->to_world.m[axis];
-    return row[0] / camera->fx * ((float)x + 0.5f - camera->cx) +
-           row[1] / camera->fy * ((float)y + 0.5f - camera->cy) + row[2];
-}
-
 spr_ray workload_ray(const workload *work, bench_task task, size_t index);
 
 #endif

@@ -1,0 +1,29 @@
+/* Scenes of very many towers on a square grid in x and y, with z up. */
+#ifndef SPLATRAY_BENCH_BINDING_TOWN_H
+#define SPLATRAY_BENCH_BINDING_TOWN_H
+
+#include <splatray/splatray.h>
+
+typedef struct town_plan {
+    size_t instances, meshes;
+    size_t materials; /* all different */
+    bool has_roofs;   /* a second part, with the material after that of the walls */
+} town_plan;
+
+typedef struct town {
+    town_plan plan;
+    spr_device *device;
+    spr_geometry **meshes;
+} town;
+
+town town_create(spr_device *device, town_plan plan);
+void town_release(town *t);
+
+/* Not yet committed. Tower i has the handle 1 + i % materials_used. */
+spr_scene *town_scene(const town *t, size_t materials_used);
+
+size_t town_side(const town *t);
+/* Its last column is the middle of the tower's base. */
+spr_transform town_place(const town *t, size_t tower);
+
+#endif
