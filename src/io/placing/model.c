@@ -122,7 +122,7 @@ static spr_status add_instances(const placing *job, uint32_t *first) {
 static spr_status allocate(placing *job) {
     const size_t meshes = job->model->mesh_count;
     for (size_t i = 0; i < meshes; i++) job->part_count += job->model->meshes[i].part_count;
-    if (job->part_count == 0 || job->model->instance_count == 0)
+    if (meshes == 0 || job->part_count == 0 || job->model->instance_count == 0)
         return SPR_FAIL(job->error, SPR_BAD_ARGUMENT, "model: it has no triangles");
     job->surfaces = calloc(meshes, sizeof *job->surfaces);
     job->geometries = calloc(meshes, sizeof(spr_geometry *));
