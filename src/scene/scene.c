@@ -145,7 +145,7 @@ spr_status spr_scene_set_transform(spr_scene *scene, uint32_t index, const spr_t
 
 const spr_scene_info *spr_scene_get_info(const spr_scene *scene) { return &scene->info; }
 
-static size_t sample(const spr_scene *scene, stage_kind kind, float (*points)[3], size_t count) {
+size_t spr_scene_sample(const spr_scene *scene, stage_kind kind, float (*points)[3], size_t count) {
     if (count == 0) return 0;
     staging s = staging_begin(scene->device, SPR_HOST_MEMORY, NULL);
     const stage_job stage = {.kind = kind,
@@ -166,7 +166,7 @@ size_t spr_scene_sample_centres(const spr_scene *scene, float (*centres)[3], siz
     const double room = fmin((double)capacity, UINT32_MAX);
     const size_t of_splats =
         (size_t)(splats + surfaces <= room ? splats : room * (splats / (splats + surfaces)));
-    const size_t found = sample(scene, STAGE_SAMPLE_CENTRES, centres, of_splats);
-    return found + sample(scene, STAGE_SAMPLE_SURFACES, centres + found,
-                          has_surfaces ? (size_t)room - found : 0);
+    const size_t found = spr_scene_sample(scene, STAGE_SAMPLE_CENTRES, centres, of_splats);
+    return found + spr_scene_sample(scene, STAGE_SAMPLE_SURFACES, centres + found,
+                                    has_surfaces ? (size_t)room - found : 0);
 }

@@ -41,4 +41,8 @@ spr_status spr_scene_check_committed(const spr_scene *scene, spr_error *error);
 /* The same, and that its device can call all the functions that its geometries need. */
 spr_status spr_scene_check_traceable(const spr_scene *scene, spr_error *error);
 
+/* Writes `count` world-space points of a committed scene, which must have such points to give, and
+ * returns how many: all or none. `kind` is STAGE_SAMPLE_CENTRES or STAGE_SAMPLE_SURFACES. */
+size_t spr_scene_sample(const spr_scene *scene, stage_kind kind, float (*points)[3], size_t count);
+
 #endif

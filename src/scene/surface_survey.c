@@ -23,9 +23,9 @@ static float spread_evenly(size_t index, int dimension) {
     return (float)fmod(((double)index + 1) * sqrt(primes[dimension]), 1);
 }
 
-/* As long as the scene's diagonal. */
+/* As long as the diagonal of the surfaces' box. */
 static void set_direction(surface_survey *survey, size_t index) {
-    const spr_box *box = &spr_scene_get_info(survey->scene)->bounds;
+    const spr_box *box = &survey->scene->surfaces.extent;
     float length = 0;
     for (int axis = 0; axis < 3; axis++) length = hypotf(length, box->max[axis] - box->min[axis]);
     const float z = 2 * spread_evenly(index, 3) - 1, level = length * sqrtf(1 - z * z);
@@ -34,9 +34,10 @@ static void set_direction(surface_survey *survey, size_t index) {
     direction[0] = level * cosf(turn), direction[1] = level * sinf(turn), direction[2] = length * z;
 }
 
-spr_status survey_outside(surface_survey *survey, float (*points)[3], size_t *count,
+spr_status survey_outline(surface_survey *survey, float (*points)[3], size_t *count,
                           spr_error *error) {
-    const spr_box *box = &spr_scene_get_info(survey->scene)->bounds;
+    *count += spr_scene_sample(survey->scene, STAGE_SAMPLE_SURFACES, points + *count, SURVEY_RAYS);
+    const spr_box *box = &survey->scene->surfaces.extent;
     survey->count = SURVEY_RAYS;
     for (size_t i = 0; i < SURVEY_RAYS; i++) {
         spr_ray *ray = &survey->rays[i];
@@ -59,12 +60,12 @@ spr_status survey_outside(surface_survey *survey, float (*points)[3], size_t *co
     return SPR_OK;
 }
 
-spr_status survey_openness(surface_survey *survey, const float (*points)[3], size_t count,
-                           double *openness, spr_error *error) {
+spr_status survey_openness(surface_survey *survey, const float (*outline)[3], double *openness,
+                           spr_error *error) {
     survey->count = SURVEY_RAYS / 4;
     for (size_t i = 0; i < survey->count; i++) {
         set_direction(survey, i);
-        memcpy(survey->rays[i].origin, points[i * count / survey->count], sizeof *points);
+        memcpy(survey->rays[i].origin, outline[i], sizeof *outline);
         survey->rays[i].tmin = 1e-4f;
     }
     SPR_TRY(survey_cast(survey, error));

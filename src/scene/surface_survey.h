@@ -3,9 +3,9 @@
 #ifndef SPR_SCENE_SURFACE_SURVEY_H
 #define SPR_SCENE_SURFACE_SURVEY_H
 
-#include <splatray/splatray.h>
+#include "scene/scene.h"
 
-enum { SURVEY_RAYS = 8192 };
+enum { SURVEY_RAYS = 8192, MAX_OUTLINE = 2 * SURVEY_RAYS };
 
 typedef struct surface_survey {
     const spr_scene *scene;
@@ -18,12 +18,12 @@ spr_status survey_cast(surface_survey *survey, spr_error *error);
 /* Whether a ray of the last cast met the front of a surface. */
 bool survey_met_front(const surface_survey *survey, size_t index);
 
-/* Appends up to SURVEY_RAYS points, spread over the outside of the surfaces by area. */
-spr_status survey_outside(surface_survey *survey, float (*points)[3], size_t *count,
+/* Appends up to MAX_OUTLINE points: vertices, and then points spread over the outside by area. */
+spr_status survey_outline(surface_survey *survey, float (*points)[3], size_t *count,
                           spr_error *error);
-/* The share of directions from the points, which lie on surfaces, that lead to open space. It is
- * a half for a convex object, and near zero for a room. */
-spr_status survey_openness(surface_survey *survey, const float (*points)[3], size_t count,
-                           double *openness, spr_error *error);
+/* The share of directions from the outline's vertices that lead to open space. It is a half or more
+ * for a convex object, and near zero for the furnishings of a room. */
+spr_status survey_openness(surface_survey *survey, const float (*outline)[3], double *openness,
+                           spr_error *error);
 
 #endif

@@ -107,6 +107,10 @@ static void set_up(finder *find, const double up[3]) {
 
 /* ---- The shape of the scene ---- */
 
+static bool has_surfaces(const finder *find) {
+    return find->scene->surfaces.extent.min[0] <= find->scene->surfaces.extent.max[0];
+}
+
 static point quantile(const finder *find, double share) {
     const size_t rank = (size_t)lround(share * (double)(find->samples - 1));
     return (point){{find->sorted[0][rank], find->sorted[1][rank], find->sorted[2][rank]}};
@@ -225,6 +229,31 @@ static double attention(const finder *find, pose at) {
     return (double)inside / (double)find->samples;
 }
 
+/* What the last thumbnail shows of the surfaces, as shares of its pixels. */
+typedef struct {
+    double fronts, backs;
+    double depth; /* the mean, of what is hit */
+} glimpse;
+
+static spr_status glimpse_surfaces(finder *find, glimpse *seen, spr_error *error) {
+    surface_survey *survey = &find->survey;
+    survey->count = THUMBNAIL_RAYS;
+    for (int i = 0; i < THUMBNAIL_RAYS; i++) {
+        memcpy(&survey->rays[i], find->rays[i], sizeof find->rays[i]);
+        survey->rays[i].tmin = 0;
+    }
+    SPR_TRY(survey_cast(survey, error));
+    *seen = (glimpse){0};
+    int hits = 0;
+    for (int i = 0; i < THUMBNAIL_RAYS; i++) {
+        /* Splats may hide them. */
+        if (isinf(survey->hits[i].t) || find->hits[i].t < 0.99f * survey->hits[i].t) continue;
+        *(survey_met_front(survey, i) ? &seen->fronts : &seen->backs) += 1.0 / THUMBNAIL_RAYS;
+        seen->depth += (survey->hits[i].t - seen->depth) / ++hits;
+    }
+    return SPR_OK;
+}
+
 static void nominate(finder *find, pose at, double score) {
     if (score <= find->best_score) return;
     find->best = at;
@@ -233,7 +262,13 @@ static void nominate(finder *find, pose at, double score) {
 
 static spr_status consider(finder *find, pose at, double near, spr_error *error) {
     SPR_TRY(trace_thumbnail(find, at, error));
-    nominate(find, at, score_thumbnail(find, near) * (near > 0 ? sqrt(attention(find, at)) : 1));
+    double score = score_thumbnail(find, near) * (near > 0 ? sqrt(attention(find, at)) : 1);
+    if (near > 0 && has_surfaces(find)) { /* Whoever puts a mesh in a place wants to see it. */
+        glimpse seen;
+        SPR_TRY(glimpse_surfaces(find, &seen, error));
+        score *= 1 + 20 * sqrt(fmin(seen.fronts + seen.backs, 0.1));
+    }
+    nominate(find, at, score);
     return SPR_OK;
 }
 
@@ -245,16 +280,24 @@ static pose back_away(point target, point forward, double distance) {
     return (pose){step(target, forward, distance > 0 ? -distance : -1), target};
 }
 
+static point middle_of(const finder *find, const spr_box *box) {
+    float middle[3] = {0};
+    for (int axis = 0; axis < 3 && box->min[axis] <= box->max[axis]; axis++)
+        middle[axis] = box->min[axis] / 2 + box->max[axis] / 2;
+    return to_upright(find, middle);
+}
+
+static double diagonal_of(const spr_box *box) {
+    double sides[3];
+    for (int axis = 0; axis < 3; axis++)
+        sides[axis] = fmax((double)box->max[axis] - box->min[axis], 0);
+    return length_of(sides);
+}
+
 static pose frame_extent(const finder *find) {
     const spr_box *extent = &spr_scene_get_info(find->scene)->extent;
-    float middle[3] = {0};
-    double sides[3] = {0};
-    for (int axis = 0; axis < 3 && extent->min[axis] <= extent->max[axis]; axis++) {
-        middle[axis] = extent->min[axis] / 2 + extent->max[axis] / 2;
-        sides[axis] = (double)extent->max[axis] - extent->min[axis];
-    }
-    return back_away(to_upright(find, middle), direction_of(120 * degree, -25 * degree),
-                     length_of(sides) / sin(find->view->fov * degree / 2));
+    return back_away(middle_of(find, extent), direction_of(120 * degree, -25 * degree),
+                     diagonal_of(extent) / sin(find->view->fov * degree / 2));
 }
 
 /* How far the centres reach along `direction`, strays apart. */
@@ -325,6 +368,9 @@ static spr_status measure_room(finder *find, point spot, double *room, spr_error
     return SPR_OK;
 }
 
+/* A camera cannot look straight along its up. */
+static bool is_steep(point sight) { return fabs(sight.xyz[2]) > 0.95 * length_of(sight.xyz); }
+
 /* A point of a level grid about the median centre, as wide as the middle half of the centres. */
 static point spot_at(const finder *find, int index) {
     const int cell[2] = {index % GRID_SIDE, index / GRID_SIDE};
@@ -335,7 +381,8 @@ static point spot_at(const finder *find, int index) {
     return spot;
 }
 
-/* Turns round in the roomiest spot, and faces the median from each other that is roomy enough. */
+/* Turns round in the roomiest spot. From each that is roomy enough it faces the median, and any
+ * surfaces. */
 static spr_status stand_in_place(finder *find, spr_error *error) {
     double rooms[SPOTS] = {0};
     int roomiest = 0;
@@ -347,47 +394,23 @@ static spr_status stand_in_place(finder *find, spr_error *error) {
     /* Nothing surrounds any spot, so there is no inside to stand in. */
     if (room == 0) return look_at_object(find, error);
 
-    const point eye = spot_at(find, roomiest), median = quantile(find, 0.5);
+    const point eye = spot_at(find, roomiest);
+    point subjects[2] = {quantile(find, 0.5)};
+    if (has_surfaces(find)) subjects[1] = middle_of(find, &find->scene->surfaces.extent);
     for (int i = 0; i < HEADINGS; i++) {
         const point target = step(eye, direction_of(2 * M_PI * i / HEADINGS, 0), room);
         SPR_TRY(consider(find, (pose){eye, target}, room, error));
     }
-    for (int i = 0; i < SPOTS; i++) {
-        const pose at = {spot_at(find, i), median};
+    for (int i = 0; i < (has_surfaces(find) ? 2 : 1) * SPOTS; i++) {
+        const pose at = {spot_at(find, i % SPOTS), subjects[i / SPOTS]};
         const point sight = minus(at.target, at.eye);
-        if (rooms[i] > room / 2 && length_of(sight.xyz) > room / 10)
+        if (rooms[i % SPOTS] > room / 2 && length_of(sight.xyz) > room / 10 && !is_steep(sight))
             SPR_TRY(consider(find, at, room, error));
     }
     return SPR_OK;
 }
 
 /* ---- Surfaces alone ---- */
-
-/* What the thumbnail of a pose shows of the surfaces, as shares of its pixels. */
-typedef struct {
-    double fronts, backs;
-    double detail;
-    double depth; /* the mean, of what is hit */
-} glimpse;
-
-static spr_status glimpse_from(finder *find, pose at, glimpse *seen, spr_error *error) {
-    SPR_TRY(trace_thumbnail(find, at, error));
-    surface_survey *survey = &find->survey;
-    survey->count = THUMBNAIL_RAYS;
-    for (int i = 0; i < THUMBNAIL_RAYS; i++) {
-        memcpy(&survey->rays[i], find->rays[i], sizeof find->rays[i]);
-        survey->rays[i].tmin = 0;
-    }
-    SPR_TRY(survey_cast(survey, error));
-    *seen = (glimpse){.detail = score_thumbnail(find, 0)};
-    int hits = 0;
-    for (int i = 0; i < THUMBNAIL_RAYS; i++) {
-        if (isinf(survey->hits[i].t)) continue;
-        *(survey_met_front(survey, i) ? &seen->fronts : &seen->backs) += 1.0 / THUMBNAIL_RAYS;
-        seen->depth += (survey->hits[i].t - seen->depth) / ++hits;
-    }
-    return SPR_OK;
-}
 
 /* Models face +z with y up, and -y with z up: towards a heading of 90 degrees. A view from beside
  * that wins, unless it shows little, or shows the backs of an open shell's faces. */
@@ -398,7 +421,8 @@ static spr_status look_at_model(finder *find, spr_error *error) {
         const double heading = 2 * M_PI * i / HEADINGS;
         const pose at = frame_centres(find, heading, is_level ? 0 : pitch_for_object(find));
         glimpse seen;
-        SPR_TRY(glimpse_from(find, at, &seen, error));
+        SPR_TRY(trace_thumbnail(find, at, error));
+        SPR_TRY(glimpse_surfaces(find, &seen, error));
         const double shown = sqrt(seen.fronts + seen.backs);
         const double frontal = seen.backs > 0 ? seen.fronts / (seen.fronts + seen.backs) : 1;
         const double habit = (1 + exp(4 * cos(heading - usual) - 4)) * (is_level ? 0.7 : 1);
@@ -425,49 +449,69 @@ static spr_status stand_in_building(finder *find, spr_error *error) {
             eye.xyz[2] = low.xyz[2] + 0.2 * level * sides.xyz[2];
             const pose at = {eye, step(eye, ahead, 1)};
             glimpse seen;
-            SPR_TRY(glimpse_from(find, at, &seen, error));
+            SPR_TRY(trace_thumbnail(find, at, error));
+            SPR_TRY(glimpse_surfaces(find, &seen, error));
             if (seen.fronts > 0.85 && seen.depth > least_depth)
-                nominate(find, at, seen.depth * (0.01 + seen.detail));
+                nominate(find, at, seen.depth * (0.01 + score_thumbnail(find, 0)));
         }
     }
     return SPR_OK;
 }
 
 static spr_status search_surfaces(finder *find, bool up_is_known, spr_error *error) {
-    const size_t vertices = find->samples;
-    double openness;
-    SPR_TRY(survey_openness(&find->survey, find->centres, vertices, &openness, error));
-    SPR_TRY(survey_outside(&find->survey, find->centres, &find->samples, error));
+    SPR_TRY(survey_outline(&find->survey, find->centres, &find->samples, error));
     find->strays = 0;
     choose_up(find, up_is_known);
-    if (diagonal(find, 0.01) == 0) {
+    if (find->samples < SURVEY_RAYS || diagonal(find, 0.01) == 0) {
         find->best = frame_extent(find);
         return SPR_OK;
     }
+    double openness;
+    SPR_TRY(survey_openness(&find->survey, find->centres, &openness, error));
     if (openness < 0.1) SPR_TRY(stand_in_building(find, error));
     return find->best_score < 0 ? look_at_model(find, error) : SPR_OK;
 }
 
 /* ---- Choosing between them ---- */
 
-static spr_status search_capture(finder *find, bool up_is_known, spr_error *error) {
-    find->strays = 0.001;
-    choose_up(find, up_is_known);
-    if (find->samples == 0 || splats_dwarf_their_spread(find))
-        find->best = frame_extent(find);
-    else if (diagonal(find, 0.001) < 2 * diagonal(find, 0.05))
-        SPR_TRY(look_at_object(find, error));
-    else
-        SPR_TRY(stand_in_place(find, error));
+/* Surfaces are framed with a captured object, unless they are scenery that dwarfs it. */
+static spr_status take_in_surfaces(finder *find, spr_error *error) {
+    const spr_box *box = &find->scene->surfaces.extent;
+    const double size = diagonal(find, 0.001);
+    double median[3];
+    to_world(find, quantile(find, 0.5), median);
+    bool is_among_them = true;
+    for (int axis = 0; axis < 3; axis++)
+        is_among_them &=
+            median[axis] > box->min[axis] - size && median[axis] < box->max[axis] + size;
+    if (is_among_them && diagonal_of(box) > 4 * size) return SPR_OK;
+    SPR_TRY(survey_outline(&find->survey, find->centres, &find->samples, error));
+    set_up(find, find->view->up);
     return SPR_OK;
 }
 
+static spr_status search_capture(finder *find, bool up_is_known, spr_error *error) {
+    find->strays = 0.001;
+    choose_up(find, up_is_known);
+    if (find->samples == 0 || splats_dwarf_their_spread(find)) {
+        find->best = frame_extent(find);
+        return SPR_OK;
+    }
+    if (diagonal(find, 0.001) >= 2 * diagonal(find, 0.05)) return stand_in_place(find, error);
+    if (has_surfaces(find)) SPR_TRY(take_in_surfaces(find, error));
+    return look_at_object(find, error);
+}
+
 static spr_status search(finder *find, bool up_is_known, spr_error *error) {
-    const bool has_splats = spr_scene_get_info(find->scene)->splats > 0;
-    find->samples = spr_scene_sample_centres(find->scene, find->centres,
-                                             has_splats ? MAX_SAMPLES : MAX_SAMPLES - SURVEY_RAYS);
-    SPR_TRY((has_splats || !find->samples ? search_capture : search_surfaces)(find, up_is_known,
-                                                                              error));
+    SPR_TRY(spr_scene_check_committed(find->scene, error));
+    const size_t splats = find->scene->view.splat_count;
+    const size_t room = has_surfaces(find) ? MAX_SAMPLES - MAX_OUTLINE : MAX_SAMPLES;
+    find->samples = spr_scene_sample(find->scene, STAGE_SAMPLE_CENTRES, find->centres,
+                                     splats < room ? splats : room);
+    if (splats == 0 && has_surfaces(find))
+        SPR_TRY(search_surfaces(find, up_is_known, error));
+    else
+        SPR_TRY(search_capture(find, up_is_known, error));
     set_view(find, find->best);
     return SPR_OK;
 }

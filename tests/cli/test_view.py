@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from command import printed_view, render, run
+from meshes import box, inside_out, save_ply
 from reference import balls, random_splats, unit
 
 SMALL = "--size=48x32"
@@ -68,3 +69,51 @@ def test_a_room_is_seen_from_inside():
 @pytest.mark.usefixtures("splats")
 def test_looking_straight_down_needs_no_up():
     assert find("scene.ply", SMALL, "--eye=0,-5,0", "--target=0,0,0")["--up"][1] == 0
+
+
+@pytest.mark.parametrize("size", [SMALL, "--size=24x64"])
+@pytest.mark.parametrize(("scale", "shift"), [(1, 0), (1e-4, 0), (1e4, 0), (1, 5000)])
+def test_a_mesh_is_framed_at_any_scale(size, scale, shift):
+    table = np.concatenate([box([0, 2, 0], [4, 2.1, 3]), box([0, 0, 0], [0.1, 2, 0.1])])
+    alpha = render(save_ply("table.ply", table * scale + shift), size)[..., 3]
+    assert_framed(alpha)
+    assert alpha.mean() > 0.05
+
+
+def test_one_triangle_is_framed():
+    triangle = np.array([[[0, 0, 0], [0, 1, 0], [0, 0, 1]]])
+    assert_framed(render(save_ply("one.ply", triangle), SMALL)[..., 3])
+
+
+def test_a_mesh_of_no_area_shows_the_background():
+    assert not render(save_ply("point.ply", np.ones((1, 3, 3))), SMALL).any()
+
+
+def test_an_open_shell_is_seen_from_its_open_side():
+    walls = np.delete(inside_out(box([-1, -1, -1], [1, 1, 1])), [8, 9], axis=0)
+    x, _, z = find(save_ply("shell.ply", walls), SMALL)["--eye"]
+    assert z < -2 * abs(x)
+
+
+def test_a_building_is_seen_from_inside_and_a_solid_from_outside():
+    posts = [box([x, 0.1, z], [x + 0.2, 3, z + 0.2]) for x in range(-8, 9) for z in (-3, 3)]
+    shell = box([-10, 0, -5], [10, 4, 5])
+    for walls, is_inside in ((inside_out(shell), True), (shell, False)):
+        eye = find(save_ply("hall.ply", np.concatenate([walls, *posts])), SMALL, "--up=0,1,0")
+        assert (abs(eye["--eye"] - [0, 2, 0]) < [10, 2, 5]).all() == is_inside
+
+
+def test_a_mesh_is_framed_with_the_object_beside_it(splats):
+    splats.centres = unit(splats.centres)
+    files = splats.save("ball.ply"), save_ply("cube.ply", box([3, -1, -1], [5, 1, 1]))
+    assert_framed(render(*files, "--size=96x64", "--aov=instance")[..., 3])
+    assert set(np.load("frame.instance.npy").flat) == {-1, 0, 1}
+
+
+def test_a_mesh_in_a_room_is_in_view():
+    directions = unit(np.random.default_rng(0).normal(size=(4000, 3)))
+    (balls(directions * 5, 0.3) + balls(directions[:60] * 80, 0.3)).save("room.ply")
+    render(
+        "room.ply", save_ply("cube.ply", box([2, 2, 0], [2.6, 2.6, 0.6])), SMALL, "--aov=instance"
+    )
+    assert (np.load("frame.instance.npy") == 1).any()
