@@ -27,7 +27,9 @@ splatray_core_part(splatray_core
     scene/batch.c scene/binding.c scene/instances.c scene/intersect.c scene/lens_profile.c
     scene/material_store.c
     scene/mirror.c scene/camera.c scene/commit.c scene/geometry.c scene/render.c scene/scene.c scene/staging.c
-    scene/trace.c scene/transform.c scene/view_finder.c scene/surface_survey.c)
+    scene/trace.c scene/transform.c
+    scene/view/judging.c scene/view/objects.c scene/view/places.c scene/view/search.c
+    scene/view/shape.c scene/view/survey.c)
 
 # The same kernels for each instruction set. The device chooses one at run time.
 set(isas portable)

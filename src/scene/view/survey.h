@@ -1,7 +1,7 @@
 /* What rays can tell of a scene's surfaces, for finding a view. A mesh's vertices say little of its
  * shape: a wall has four, and a door knob a thousand. */
-#ifndef SPR_SCENE_SURFACE_SURVEY_H
-#define SPR_SCENE_SURFACE_SURVEY_H
+#ifndef SPR_SCENE_VIEW_SURVEY_H
+#define SPR_SCENE_VIEW_SURVEY_H
 
 #include "scene/scene.h"
 

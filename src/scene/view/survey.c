@@ -1,4 +1,4 @@
-#include "scene/surface_survey.h"
+#include "scene/view/survey.h"
 
 #include <math.h>
 
