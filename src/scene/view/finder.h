@@ -38,8 +38,7 @@ typedef struct {
     spr_view *view;
     double axes[3][3]; /* the upright axes, in the world */
     size_t samples;
-    double
-        strays; /* the share of them, at each end of each axis, that need not be in the picture */
+    double strays; /* the share at each end of each axis that need not be in the picture */
     float centres[MAX_SAMPLES][3];
     point upright[MAX_SAMPLES];
     double sorted[3][MAX_SAMPLES]; /* each upright axis on its own */

@@ -74,7 +74,7 @@ spr_status finder_stand_in_building(finder *find, spr_error *error) {
             eye.xyz[axis] += share * sides.xyz[axis];
             ahead.xyz[axis] = (0.5 - share) * sides.xyz[axis];
         }
-        if (i == SPOTS / 2) continue;
+        if (length_of(ahead.xyz) <= least_depth / 10) continue; /* the middle faces no way */
         for (int level = 1; level <= 2; level++) {
             eye.xyz[2] = low.xyz[2] + 0.2 * level * sides.xyz[2];
             const pose at = {eye, step(eye, ahead, 1)};
