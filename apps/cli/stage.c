@@ -116,9 +116,11 @@ static spr_status add_meshes(const file_job *job) {
     spr_model_def def = spr_model_def_default();
     def.count = job->id_count;
     def.ids = job->ids;
+    def.progress = console_progress("Building");
     const spr_status status =
         spr_scene_add_model(stage->scene, stage->device, model, &def, NULL, job->error);
     stage->build_seconds += console_seconds() - loaded;
+    console_clear_progress();
 
     for (size_t i = 0; i < model->warning_count; i++)
         console_alert("warning: %s: %s", source->path, model->warnings[i]);

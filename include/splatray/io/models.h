@@ -138,6 +138,7 @@ typedef struct spr_model_def {
     const spr_transform *to_world; /* for each copy, applied after the model's own; may be NULL */
     const int32_t *ids; /* for each copy, what hits on it report; NULL: each instance's index */
     uint32_t mask;
+    spr_progress progress;
 } spr_model_def;
 
 static inline spr_model_def spr_model_def_default(void) {

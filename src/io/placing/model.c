@@ -14,7 +14,7 @@ typedef struct {
     spr_model_def def;
     spr_looks looks;
     spr_surfaces_def *surfaces;
-    spr_geometry **geometries;
+    spr_build *builds;
     uint32_t *materials; /* the lowest handle among the mesh's parts */
     size_t part_count;
     spr_part *parts;
@@ -24,7 +24,7 @@ typedef struct {
 
 /* ---- Geometries ---- */
 
-/* For now its material offset is the whole handle. */
+/* Leaves the whole handle in the part's material offset. */
 static spr_status describe_part(placing *job, const spr_model_part *source, size_t index) {
     spr_part_look look;
     SPR_TRY(spr_looks_of_part(&job->looks, source, &look, job->error));
@@ -65,6 +65,7 @@ static spr_status describe_mesh(placing *job, size_t index, size_t first_part) {
     }
     for (size_t i = 0; i < mesh->part_count; i++) parts[i].material_offset -= lowest;
     job->materials[index] = lowest;
+    job->builds[index].surfaces = def;
     return SPR_OK;
 }
 
@@ -72,10 +73,11 @@ static spr_status build_geometries(placing *job) {
     const spr_model *model = job->model;
     for (size_t i = 0, part = 0; i < model->mesh_count; part += model->meshes[i++].part_count)
         SPR_TRY(describe_mesh(job, i, part));
-    for (size_t i = 0; i < model->mesh_count; i++)
-        SPR_TRY(spr_geometry_create_surfaces(job->device, &job->surfaces[i], &job->geometries[i],
-                                             job->error));
-    return SPR_OK;
+    spr_build_def def = spr_build_def_default();
+    def.builds = job->builds;
+    def.count = model->mesh_count;
+    def.progress = job->def.progress;
+    return spr_geometries_build(job->device, &def, job->error);
 }
 
 /* ---- Instances ---- */
@@ -107,7 +109,7 @@ static spr_status add_instances(const placing *job, uint32_t *first) {
     for (size_t i = 0; i < job->def.count * each; i++) {
         const uint32_t mesh = job->model->instances[i % each].mesh;
         spr_instance_def def = spr_instance_def_default();
-        def.geometry = job->geometries[mesh];
+        def.geometry = job->builds[mesh].geometry;
         def.material = job->materials[mesh];
         def.mask = job->def.mask;
         if (job->def.ids) def.id = job->def.ids[i / each];
@@ -125,21 +127,21 @@ static spr_status allocate(placing *job) {
     if (meshes == 0 || job->part_count == 0 || job->model->instance_count == 0)
         return SPR_FAIL(job->error, SPR_BAD_ARGUMENT, "model: it has no triangles");
     job->surfaces = calloc(meshes, sizeof *job->surfaces);
-    job->geometries = calloc(meshes, sizeof(spr_geometry *));
+    job->builds = calloc(meshes, sizeof *job->builds);
     job->materials = calloc(meshes, sizeof *job->materials);
     job->parts = calloc(job->part_count, sizeof *job->parts);
     job->part_buffers = calloc(job->part_count, sizeof *job->part_buffers);
-    if (job->surfaces && job->geometries && job->materials && job->parts && job->part_buffers)
+    if (job->surfaces && job->builds && job->materials && job->parts && job->part_buffers)
         return SPR_OK;
     return SPR_OUT_OF_MEMORY(job->error);
 }
 
 static void release(placing *job) {
-    for (size_t i = 0; job->geometries && i < job->model->mesh_count; i++)
-        spr_geometry_release(job->geometries[i]);
+    for (size_t i = 0; job->builds && i < job->model->mesh_count; i++)
+        spr_geometry_release(job->builds[i].geometry);
     for (size_t i = 0; job->part_buffers && i < job->part_count; i++) free(job->part_buffers[i]);
     free(job->surfaces);
-    free(job->geometries);
+    free(job->builds);
     free(job->materials);
     free(job->parts);
     free(job->part_buffers);
