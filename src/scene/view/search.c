@@ -11,9 +11,9 @@ static spr_status search_surfaces(finder *find, bool up_is_known, spr_error *err
         find->best = finder_frame_extent(find);
         return SPR_OK;
     }
-    double openness;
-    SPR_TRY(survey_openness(&find->survey, find->centres, &openness, error));
-    if (openness < 0.1) SPR_TRY(finder_stand_in_building(find, error));
+    double enclosed;
+    SPR_TRY(survey_enclosure(&find->survey, find->centres, &enclosed, error));
+    if (enclosed > 0.6) SPR_TRY(finder_stand_in_building(find, error));
     return find->best_score < 0 ? finder_look_at_model(find, error) : SPR_OK;
 }
 

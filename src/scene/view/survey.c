@@ -60,17 +60,34 @@ spr_status survey_outline(surface_survey *survey, float (*points)[3], size_t *co
     return SPR_OK;
 }
 
-spr_status survey_openness(surface_survey *survey, const float (*outline)[3], double *openness,
-                           spr_error *error) {
-    survey->count = SURVEY_RAYS / 4;
-    for (size_t i = 0; i < survey->count; i++) {
-        set_direction(survey, i);
-        memcpy(survey->rays[i].origin, outline[i], sizeof *outline);
-        survey->rays[i].tmin = 1e-4f;
+enum { ENCLOSURE_VERTICES = 512, TRIES = 4 };
+
+static bool is_an_origin(const surface_survey *survey, const float vertex[3]) {
+    for (size_t i = 0; i < survey->count; i += TRIES) {
+        const float *origin = survey->rays[i].origin;
+        if (origin[0] == vertex[0] && origin[1] == vertex[1] && origin[2] == vertex[2]) return true;
+    }
+    return false;
+}
+
+spr_status survey_enclosure(surface_survey *survey, const float (*outline)[3], double *enclosed,
+                            spr_error *error) {
+    survey->count = 0;
+    for (size_t i = 0; i < SURVEY_RAYS && survey->count < ENCLOSURE_VERTICES * TRIES; i++) {
+        /* The sample repeats the corners of large triangles, which lie near the tree's root. */
+        if (is_an_origin(survey, outline[i])) continue;
+        for (int tries = 0; tries < TRIES; tries++, survey->count++) {
+            set_direction(survey, survey->count);
+            memcpy(survey->rays[survey->count].origin, outline[i], sizeof *outline);
+            survey->rays[survey->count].tmin = 1e-4f;
+        }
     }
     SPR_TRY(survey_cast(survey, error));
-    size_t escapes = 0;
-    for (size_t i = 0; i < survey->count; i++) escapes += !!isinf(survey->hits[i].t);
-    *openness = (double)escapes / (double)survey->count;
+    *enclosed = 0;
+    for (size_t first = 0; first < survey->count; first += TRIES) {
+        bool escapes = false;
+        for (size_t i = first; i < first + TRIES; i++) escapes |= !!isinf(survey->hits[i].t);
+        if (!escapes) *enclosed += TRIES / (double)survey->count;
+    }
     return SPR_OK;
 }

@@ -21,9 +21,9 @@ bool survey_met_front(const surface_survey *survey, size_t index);
 /* Appends up to MAX_OUTLINE points: vertices, and then points spread over the outside by area. */
 spr_status survey_outline(surface_survey *survey, float (*points)[3], size_t *count,
                           spr_error *error);
-/* The share of directions from the outline's vertices that lead to open space. It is a half or more
- * for a convex object, and near zero for the furnishings of a room. */
-spr_status survey_openness(surface_survey *survey, const float (*outline)[3], double *openness,
-                           spr_error *error);
+/* The share of the outline's vertices from which none of a few rays reaches open space. It is high
+ * for a furnished room, and at most about half for a vase. */
+spr_status survey_enclosure(surface_survey *survey, const float (*outline)[3], double *enclosed,
+                            spr_error *error);
 
 #endif
