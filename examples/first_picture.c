@@ -1,4 +1,4 @@
-/* A spiral of splats about a ball, saved as first_picture.png. */
+/* A ring of splats about a ball, saved as first_picture.png. */
 #include "example.h"
 
 #include <splatray/io.h>
@@ -9,12 +9,12 @@ typedef struct {
     float centre[3], scale[3], rotation[4], opacity, dc[3];
 } splat;
 
-static spr_geometry *build_spiral(spr_device *device) {
+static spr_geometry *build_ring(spr_device *device) {
     static splat splats[SPLATS];
     for (int i = 0; i < SPLATS; i++) {
         const float share = (float)i / SPLATS, turn = 2.39996f * (float)i, radius = 1.3f + share;
         splats[i] = (splat){
-            .centre = {radius * cosf(turn), radius * sinf(turn), 0.15f * sinf(3 * turn)},
+            .centre = {radius * cosf(turn), radius * sinf(turn), 0},
             .scale = {0.02f, 0.05f, 0.01f},
             .rotation = {cosf(turn / 2), 0, 0, sinf(turn / 2)},
             .opacity = 0.9f,
@@ -28,9 +28,9 @@ static spr_geometry *build_spiral(spr_device *device) {
     def.rotations = (spr_array){splats->rotation, sizeof(splat)};
     def.opacities = (spr_array){&splats->opacity, sizeof(splat)};
     def.sh_dc = (spr_array){splats->dc, sizeof(splat)};
-    spr_geometry *spiral;
-    MUST(spr_geometry_create_splats(device, &def, &spiral, &error));
-    return spiral;
+    spr_geometry *ring;
+    MUST(spr_geometry_create_splats(device, &def, &ring, &error));
+    return ring;
 }
 
 static spr_geometry *build_ball(spr_device *device) {
@@ -55,7 +55,7 @@ int main(void) {
 
     spr_scene *scene;
     MUST(spr_scene_create(device, &scene, &error));
-    spr_geometry *geometries[] = {build_spiral(device), build_ball(device)};
+    spr_geometry *geometries[] = {build_ring(device), build_ball(device)};
     for (int i = 0; i < 2; i++) {
         spr_instance_def instance = spr_instance_def_default();
         instance.geometry = geometries[i];
@@ -77,7 +77,7 @@ int main(void) {
     MUST(spr_image_save("first_picture.png", &image, &error));
 
     EXPECT_NEAR(distance[HEIGHT / 2][WIDTH / 2], 6.5f - 1); /* the ball */
-    EXPECT(rgba[HEIGHT / 2][WIDTH / 7][3] > 0.5f);          /* the spiral */
+    EXPECT(rgba[HEIGHT / 2][WIDTH / 7][3] > 0.5f);          /* the ring */
     EXPECT(rgba[0][0][3] == 0);
     spr_scene_release(scene);
     spr_device_release(device);

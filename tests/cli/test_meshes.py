@@ -126,6 +126,15 @@ def test_bench_times_a_mesh():
     assert np.array_equal(np.load("timed.npy"), render(*words))
 
 
+def test_a_lidar_scans_a_mesh():
+    room = save_ply("room.ply", 5 * CUBE)
+    pose = "--eye=1,0,0", "--target=2,0,0", "--up=0,0,1"
+    run("scan", room, "--sensor=vlp16", *pose, "-o", "sweep.npy")
+    points = np.load("sweep.npy")[:, :3]
+    assert len(points) > 1000
+    assert np.allclose(abs(points).max(axis=1), 5, atol=1e-4)
+
+
 def test_a_missing_texture_is_a_warning():
     document = gltf_of() | {"textures": [{"source": 0}], "images": [{"uri": "gone.png"}]}
     add_mesh(document, CUBE, {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}})

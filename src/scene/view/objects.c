@@ -37,8 +37,9 @@ static pose frame_centres(const finder *find, double heading, double pitch) {
     const point across[2] = {direction_of(heading, pitch + M_PI / 2),
                              direction_of(heading + M_PI / 2, 0)};
     const double size = finder_diagonal(find, find->strays);
-    const double margin =
-        size / 50 + fmin(finder_overhang(find), size / cbrt((double)find->samples));
+    /* Samples of surfaces miss their sharpest tips. */
+    const double margin = size / (has_surfaces(find) ? 20 : 50) +
+                          fmin(finder_overhang(find), size / cbrt((double)find->samples));
     double slope = tan(find->view->fov * degree / 2), distance = size / 2;
     point target = step((point){{0}}, forward, dot(median, forward));
     for (int axis = 0; axis < 2; axis++) {
