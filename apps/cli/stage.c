@@ -59,12 +59,7 @@ static void note_extent(const file_job *job, const spr_box *bounds, const float 
         stage->bounds.min[axis] = fminf(stage->bounds.min[axis], bounds->min[axis]);
         stage->bounds.max[axis] = fmaxf(stage->bounds.max[axis], bounds->max[axis]);
     }
-    /* Beside a capture, a mesh is a prop, and does not say which way is up. */
-    const int rank = 1 + up_is_stated + 2 * (job->source->splats.splats > 0);
-    if (rank <= stage->up_rank) return;
-    for (int axis = 0; axis < 3; axis++) stage->up[axis] = up[axis];
-    stage->up_is_stated = up_is_stated;
-    stage->up_rank = rank;
+    spr_up_guess_add(&stage->up, up, up_is_stated, job->source->splats.splats > 0);
 }
 
 static spr_status blame(const file_job *job, spr_status status) {

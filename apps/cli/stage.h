@@ -23,9 +23,7 @@ typedef struct cli_stage {
     stage_source *sources;
     int source_count;
     spr_box bounds; /* of triangles and of splats' centres: tighter than the scene's own */
-    double up[3];   /* of the first of the most trusted files */
-    bool up_is_stated;
-    int up_rank; /* how far the file that gave it is trusted */
+    spr_up_guess up;
     double load_seconds, build_seconds;
 } cli_stage;
 

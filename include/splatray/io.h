@@ -9,5 +9,6 @@
 #include <splatray/io/lidar.h>
 #include <splatray/io/models.h>
 #include <splatray/io/splats.h>
+#include <splatray/io/views.h>
 
 #endif
