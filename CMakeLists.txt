@@ -8,6 +8,8 @@ option(SPLATRAY_TESTS "Build the tests, where cmocka is found" ${PROJECT_IS_TOP_
 cmake_dependent_option(SPLATRAY_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL} "NOT SKBUILD" OFF)
 cmake_dependent_option(SPLATRAY_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL} SPLATRAY_IO OFF)
 option(SPLATRAY_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(SPLATRAY_PYTHON "Build the Python package, where Python's headers are found"
+    ${PROJECT_IS_TOP_LEVEL} "SPLATRAY_IO;NOT SPLATRAY_SANITIZE;NOT CMAKE_CROSSCOMPILING" OFF)
 option(SPLATRAY_WERROR "Treat compiler warnings as errors" OFF)
 set(SPLATRAY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -38,6 +40,9 @@ if(SPLATRAY_IO)
     find_package(PkgConfig REQUIRED)
     add_subdirectory(src/io)
     add_subdirectory(apps/cli)
+endif()
+if(SPLATRAY_PYTHON)
+    add_subdirectory(python)
 endif()
 if(NOT SKBUILD)
     include(cmake/libraries.cmake)

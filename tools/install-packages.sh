@@ -41,7 +41,9 @@ list_missing() {
         test)
             need ffmpeg ffmpeg -version
             need libcmocka-dev pkg-config --exists cmocka
-            need "python3-numpy python3-pil python3-pytest" python_imports "numpy, PIL, pytest"
+            need "python3-distributed python3-numpy python3-pil python3-pytest" \
+                python_imports "distributed, numpy, PIL, pytest"
+            need python3-dev sh -c 'ls /usr/include/python3*/Python.h'
             ;;
         lint)
             need git git --version

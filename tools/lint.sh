@@ -5,16 +5,17 @@ set -euo pipefail
 build=$(realpath "$1")
 cd "$(dirname "$0")/.."
 
-# Prints the command for a Python tool. One that is not installed goes into a private environment,
-# since Debian does not package them all and does not let pip touch its own Python.
+# python_tool TOOL [PACKAGE...] prints the command for a Python tool that can see those packages.
+# What is not installed goes into a private environment, since Debian does not package them all and
+# does not let pip touch its own Python.
 python_tool() {
     local environment=$build/linters
-    if "$1" --version >/dev/null 2>&1; then
+    if (($# == 1)) && "$1" --version >/dev/null 2>&1; then
         echo "$1"
     else
         [[ -x $environment/bin/pip ]] || python3 -m venv "$environment" >&2 ||
             /usr/bin/python3 -m venv --clear "$environment" >&2
-        "$environment/bin/pip" install --quiet "$1" >&2
+        "$environment/bin/pip" install --quiet "$@" >&2
         echo "$environment/bin/$1"
     fi
 }
@@ -36,9 +37,9 @@ check_python() {
 }
 
 check_python_types() {
-    local sources mypy
-    mapfile -t sources < <(git ls-files '*.py' ':!tests/')
-    ((${#sources[@]} == 0)) || { mypy=$(python_tool mypy) && "$mypy" --strict "${sources[@]}"; }
+    local mypy
+    mypy=$(python_tool mypy numpy) &&
+        git ls-files -z '*.py' '*.pyi' ':!tests/' | xargs -0 "$mypy" --strict
 }
 
 failed=()

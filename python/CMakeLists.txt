@@ -1,0 +1,56 @@
+# The Python package. pip installs it through scikit-build-core. Any other build leaves it in
+# python/ under the build folder, ready for PYTHONPATH.
+
+if(SKBUILD)
+    find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+else()
+    # The tests need these modules. Debian's serve only Debian's Python, which need not be the
+    # first on the PATH.
+    foreach(candidate python3 /usr/bin/python3)
+        if(NOT Python_EXECUTABLE)
+            execute_process(
+                COMMAND ${candidate} -c "import sys, distributed, PIL, pytest; print(sys.executable)"
+                OUTPUT_VARIABLE found OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+            if(found)
+                set(Python_EXECUTABLE ${found})
+            endif()
+        endif()
+    endforeach()
+    find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
+    if(NOT Python_FOUND)
+        message(STATUS "The Python package will not be built: Python's headers are missing")
+        return()
+    endif()
+endif()
+
+add_library(splatray_python MODULE
+    native/module.c native/call.c native/fields.c native/arrays.c native/scene.c
+    native/cameras.c native/geometry.c native/images.c native/lidar.c native/models.c
+    native/placing.c native/splat_files.c native/tracing.c)
+target_link_libraries(splatray_python PRIVATE splatray_io Python::Module)
+# Another copy of the library in the process, or of the CUDA runtime, must not mix with this one.
+target_link_options(splatray_python PRIVATE LINKER:--exclude-libs,ALL)
+
+# The buffer protocol joined the stable ABI in 3.11.
+if(Python_VERSION VERSION_GREATER_EQUAL 3.11)
+    target_compile_definitions(splatray_python PRIVATE Py_LIMITED_API=0x030b0000)
+    set(abi abi3)
+else()
+    set(abi ${Python_SOABI})
+endif()
+set(package ${CMAKE_CURRENT_BINARY_DIR}/splatray)
+set_target_properties(splatray_python PROPERTIES
+    PREFIX "" OUTPUT_NAME _native SUFFIX .${abi}.so LIBRARY_OUTPUT_DIRECTORY ${package}
+    INTERPRETER ${Python_EXECUTABLE})
+
+if(SKBUILD)
+    install(TARGETS splatray_python LIBRARY DESTINATION splatray COMPONENT python)
+    install(TARGETS splatray_cli RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+    return()
+endif()
+
+file(MAKE_DIRECTORY ${package})
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/splatray splatray/*)
+foreach(source IN LISTS sources)
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/splatray/${source} ${package}/${source} SYMBOLIC)
+endforeach()

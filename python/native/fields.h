@@ -1,0 +1,41 @@
+/* The library's structs as Python dicts, by way of a table of each struct's fields. */
+#ifndef SPLATRAY_PYTHON_FIELDS_H
+#define SPLATRAY_PYTHON_FIELDS_H
+
+#include "call.h"
+
+typedef enum {
+    FIELD_BOOL,
+    FIELD_SIGNED,   /* of 32 bits */
+    FIELD_UNSIGNED, /* of 32 or 64 bits */
+    FIELD_FLOATS,   /* a number, or a flat sequence of them */
+    FIELD_DOUBLES,
+    FIELD_CHOICE,  /* an enum, by name */
+    FIELD_ROWS,    /* an spr_array, from an array */
+    FIELD_POINTER, /* from a packed array, and back as an address */
+    FIELD_TEXT,    /* only to Python */
+} field_type;
+
+/* A table ends with a field that is all zero. */
+typedef struct {
+    const char *name;
+    field_type type;
+    size_t offset, size;
+    const char *const *choices; /* in the enum's order, then NULL */
+} field;
+
+// NOLINTBEGIN(bugprone-sizeof-expression): some members are pointers
+#define FIELD_AS(name, type, owner, member, choices)                                               \
+    { name, FIELD_##type, offsetof(owner, member), sizeof(((owner *)NULL)->member), choices }
+// NOLINTEND(bugprone-sizeof-expression)
+#define FIELD(type, owner, member) FIELD_AS(#member, type, owner, member, NULL)
+#define CHOICE(owner, member, choices) FIELD_AS(#member, CHOICE, owner, member, choices)
+
+/* Sets the fields that `dict` names, but not to None. Arrays are valid as long as `dict`. An
+ * exception names the field at fault. */
+bool fields_read(const field *table, PyObject *dict, void *record);
+PyObject *fields_to_dict(const field *table, const void *record);
+/* A list of dicts, for `count` records of `size` bytes. */
+PyObject *fields_to_list(const field *table, const void *records, size_t count, size_t size);
+
+#endif

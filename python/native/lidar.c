@@ -1,0 +1,76 @@
+/* Sensors, sweeps and files of points. */
+#include "scene.h"
+
+DEFINE_HANDLE(lidar, spr_lidar, spr_lidar_release)
+DEFINE_HANDLE(sweep, spr_sweep, spr_sweep_release)
+
+NATIVE(load_lidar) {
+    static const field lidar_fields[] = {
+        FIELD(SIGNED, spr_lidar, beam_count), FIELD(SIGNED, spr_lidar, columns),
+        FIELD(DOUBLES, spr_lidar, rate),      FIELD(DOUBLES, spr_lidar, min_range),
+        FIELD(DOUBLES, spr_lidar, max_range), {0}};
+    const char *sensor;
+    PyObject *changes;
+    if (!PyArg_ParseTuple(arguments, "yO", &sensor, &changes)) return NULL;
+    spr_lidar *lidar;
+    native_call call;
+    call_begin(&call);
+    if (!call_end(&call, spr_lidar_load(sensor, &lidar, &call.error))) return NULL;
+    PyObject *fields =
+        fields_read(lidar_fields, changes, lidar) ? fields_to_dict(lidar_fields, lidar) : NULL;
+    return Py_BuildValue("NN", lidar_wrap(lidar), fields);
+}
+
+_Static_assert(sizeof(spr_point) == 7 * sizeof(float), "Sweep takes a point for seven columns");
+
+NATIVE(scan) {
+    static const field def_fields[] = {FIELD(FLOATS, spr_scan_def, to_world),
+                                       FIELD(DOUBLES, spr_scan_def, velocity),
+                                       FIELD(DOUBLES, spr_scan_def, angular_velocity),
+                                       FIELD(DOUBLES, spr_scan_def, noise),
+                                       FIELD(DOUBLES, spr_scan_def, dropout),
+                                       FIELD(UNSIGNED, spr_scan_def, seed),
+                                       FIELD(BOOL, spr_scan_def, sensor_frame),
+                                       FIELD(BOOL, spr_scan_def, grid),
+                                       FIELD(UNSIGNED, spr_scan_def, mask),
+                                       {0}};
+    static const field sweep_fields[] = {FIELD(POINTER, spr_sweep, points),
+                                         FIELD(UNSIGNED, spr_sweep, count),
+                                         FIELD(SIGNED, spr_sweep, rows),
+                                         {0}};
+    shared_scene *shared;
+    spr_lidar *lidar;
+    PyObject *options;
+    spr_scan_def def = spr_scan_def_default();
+    if (!PyArg_ParseTuple(arguments, "O&O&O", scene_from, &shared, lidar_from, &lidar, &options) ||
+        !fields_read(def_fields, options, &def))
+        return NULL;
+    native_call call;
+    def.threads = spr_device_get_info(shared->device)->threads;
+    def.progress = call_progress(&call);
+    spr_sweep *sweep = NULL;
+    if (!IN_SCENE(shared, TO_TRACE, &call,
+                  spr_scan(shared->scene, lidar, &def, &sweep, &call.error))) {
+        spr_sweep_release(sweep);
+        return NULL;
+    }
+    PyObject *fields = fields_to_dict(sweep_fields, sweep);
+    return Py_BuildValue("NN", sweep_wrap(sweep), fields);
+}
+
+static spr_status write_sweep(const char *path, const spr_sweep *sweep, spr_error *error) {
+    spr_sweep_format format;
+    SPR_TRY(spr_sweep_format_of(path, &format, error));
+    return spr_sweep_save(path, format, sweep, 0, error);
+}
+
+NATIVE(save_sweep) {
+    const char *path;
+    spr_sweep *sweep;
+    if (!PyArg_ParseTuple(arguments, "yO&", &path, sweep_from, &sweep)) return NULL;
+    native_call call;
+    call_begin(&call);
+    return none_if(call_end(&call, write_sweep(path, sweep, &call.error)));
+}
+
+PyMethodDef lidar_functions[] = {FUNCTION(load_lidar), FUNCTION(scan), FUNCTION(save_sweep), {0}};

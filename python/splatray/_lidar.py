@@ -1,0 +1,87 @@
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._arguments import PathLike, Vector, encoded, numbers, view_of
+from ._camera import Camera
+
+
+class Lidar:
+    """A spinning sensor, which never changes. Its x points forward, y left and z up."""
+
+    def __init__(
+        self,
+        sensor: PathLike,
+        *,
+        rate: float | None = None,
+        min_range: float | None = None,
+        max_range: float | None = None,
+    ) -> None:
+        """`sensor` is a preset such as "vlp16", Ouster metadata or a table of beams."""
+        self._changes = {"rate": rate, "min_range": min_range, "max_range": max_range}
+        self._handle, self._fields = _native.load_lidar(encoded(sensor, "sensor"), self._changes)
+        # A pickled copy reads the file again, perhaps from another folder.
+        self._sensor = Path(sensor).absolute() if Path(sensor).is_file() else sensor
+
+    @property
+    def beams(self) -> int:
+        return int(self._fields["beam_count"])
+
+    @property
+    def columns(self) -> int:
+        """How often each beam fires in a sweep."""
+        return int(self._fields["columns"])
+
+    @property
+    def rate(self) -> float:
+        """Sweeps in a second."""
+        return float(self._fields["rate"])
+
+    @staticmethod
+    def pose(eye: Vector, target: Vector, up: Vector = (0, 0, 1)) -> NDArray[np.float64]:
+        """The 4x4 pose of a sensor at `eye` that spins about `up`, and faces towards `target`."""
+        pose = Camera.look_at(eye, target, up).camera_to_world.copy()
+        left, axis = -pose[:3, 0], numbers(up, "up", (3,))
+        axis = axis / np.linalg.norm(axis)
+        pose[:3, :3] = np.column_stack([np.cross(left, axis), left, axis])
+        return pose
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Lidar, self._sensor, **self._changes), ()
+
+    def __repr__(self) -> str:
+        return f"<Lidar: {self.beams} beams, {self.columns} columns, {self.rate:g} Hz>"
+
+
+class Sweep:
+    """N returns in firing order; or a grid of (beams, columns), highest first, with NaN misses."""
+
+    def __init__(self, handle: _native.Handle, fields: dict[str, Any], grid: bool) -> None:
+        count, rows = fields["count"], fields["rows"]
+        shape = (rows, count // rows) if grid else (count,)
+        table = view_of(handle, fields["points"], (*shape, 7))
+        self._handle = handle
+        self.points: NDArray[np.float32] = table[..., :3]
+        self.intensity: NDArray[np.float32] = table[..., 3]
+        """The luminance of what the beam hit, from 0 to 1."""
+        self.time: NDArray[np.float32] = table[..., 4]
+        """In seconds from the start of the sweep."""
+        self.ring: NDArray[np.int32] = table.view(np.int32)[..., 5]
+        """The beam's rank by elevation, from 0 for the lowest."""
+        self.instance: NDArray[np.int32] = table.view(np.int32)[..., 6]
+
+    def save(self, path: PathLike) -> None:
+        """Writes .ply, .pcd, KITTI .bin or .npy."""
+        _native.save_sweep(encoded(path), self._handle)
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __repr__(self) -> str:
+        return f"<Sweep: {self.intensity.shape}>"

@@ -1,0 +1,322 @@
+from __future__ import annotations
+
+import os
+import threading
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, NamedTuple, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native, _rays
+from ._arguments import PathLike, Vector, encoded, expect, flat, matrix, numbers, unflat
+from ._camera import DEFAULT_SIZE, Camera, Lens, view_fields
+from ._geometry import Mesh, Splats
+from ._libraries import Array, library_named, to_host
+from ._lidar import Lidar, Sweep
+from ._objects import Geometry, Instance, Material, Model
+from ._results import LAYERS, Frame, Hits, layer_names
+
+
+class SceneInfo(NamedTuple):
+    """Counts include instancing."""
+
+    instances: int
+    splats: int
+    invalid_splats: int
+    sh_degree: int
+    triangles: int
+    bounds: NDArray[np.float64]
+    """The low corner, then the high."""
+    bytes: int
+    """In the device's memory."""
+
+
+def _device_fields(device: object) -> dict[str, Any]:
+    kind, colon, index = str(device).partition(":")
+    if colon and not (kind == "cuda" and index.isdecimal()):
+        raise ValueError(f"device: expected 'auto', 'cpu', 'cuda' or 'cuda:N', not {device!r}")
+    return {"device": kind, "index": int(index or 0)}
+
+
+class Scene:
+    """Splats and meshes on one device. Any thread may edit it, and the next call sees that."""
+
+    def __init__(self, device: str = "auto", *, threads: int = 0) -> None:
+        """`device` is "auto", "cpu", "cuda" or "cuda:N". With no `threads`, it uses every core."""
+        options = _device_fields(device) | {"threads": threads}
+        self._handle, (kind, index, self._threads, self._name) = _native.create_scene(options)
+        self._gpu = index if kind == "cuda" else None
+        self._objects: list[Instance | Model] = []
+        self._adding = threading.RLock()  # keeps ids in order, and a model's parts consecutive
+
+    @property
+    def device(self) -> str:
+        """Either "cpu" or "cuda:N", as PyTorch spells them."""
+        return "cpu" if self._gpu is None else f"cuda:{self._gpu}"
+
+    @property
+    def objects(self) -> Sequence[Instance | Model]:
+        """All that was added or loaded. An object's place here is its default id."""
+        return tuple(self._objects)
+
+    @property
+    def info(self) -> SceneInfo:
+        fields = _native.describe_scene(self._handle)
+        bounds = np.array([fields.pop("low"), fields.pop("high")])
+        return SceneInfo(bounds=bounds, **fields)
+
+    def __repr__(self) -> str:
+        info = self.info
+        return f"<Scene: {info.splats} splats, {info.triangles} triangles, on {self._name}>"
+
+    # ---- Filling it ----
+
+    def add(
+        self,
+        source: Splats | Mesh | Instance,
+        transform: Array = None,
+        *,
+        material: Material | None = None,
+        id: int | None = None,
+        mask: int | None = None,
+    ) -> Instance:
+        """Builds and places splats or a mesh, or places an instance's geometry once more."""
+        expect(source, "source", Splats, Mesh, Instance)
+        to_world = matrix(transform, "transform")
+        options: dict[str, Any] = {"to_world": flat(to_world), "mask": mask}
+        if material is not None:
+            expect(material, "material", Material)
+            self._check_owns(material, "material")
+            options["material"] = material._index
+        geometry = self._geometry_of(source)
+        with self._adding:
+            options["id"] = self._next_id(id)
+            index = _native.add_instance(self._handle, geometry.handle, options)
+            instance = Instance(self._handle, index, options["id"], to_world, geometry)
+            self._objects.append(instance)
+        return instance
+
+    def load(
+        self,
+        path: PathLike,
+        transform: Array = None,
+        *,
+        id: int | None = None,
+        mask: int | None = None,
+        lod: int = 0,
+    ) -> Model:
+        """Places the splats and meshes of a file. `lod` is a level of a streamed SOG."""
+        to_world = matrix(transform, "transform")
+        has_splats, has_meshes = _native.file_contents(encoded(path))
+        meshes = (
+            _native.load_model(encoded(path), {"threads": self._threads}) if has_meshes else None
+        )
+        splats = None
+        if has_splats:
+            splats = self._geometry_of(Splats.load(path, lod=lod, threads=self._threads))
+
+        parts: list[tuple[str, Instance]] = []
+        materials: list[tuple[str, Material]] = []
+        with self._adding:
+            id = self._next_id(id)
+            options = {"to_world": flat(to_world), "mask": mask, "id": id}
+            if meshes:
+                parts, materials = self._place_meshes(path, *meshes, options)
+            if splats:
+                index = _native.add_instance(self._handle, splats.handle, options)
+                parts.append(
+                    ("splats", Instance(self._handle, index, id, matrix(None, ""), splats))
+                )
+            model = Model(id, to_world, parts, materials)
+            self._objects.append(model)
+        return model
+
+    def add_material(
+        self,
+        base_color: Vector | None = None,
+        *,
+        emissive: Vector | None = None,
+        unlit: bool = False,
+    ) -> Material:
+        """A material for meshes. Colours are linear, and the default is a light grey."""
+        values = {
+            "base_color": to_host(base_color),
+            "emissive": to_host(emissive),
+            "unlit": bool(unlit),
+        }
+        return Material(self._handle, _native.add_material(self._handle, values))
+
+    def _check_owns(self, item: Instance | Material, name: str) -> None:
+        if item._scene is not self._handle:
+            raise ValueError(f"{name}: it belongs to another scene")
+
+    def _next_id(self, id: int | None) -> int:
+        if isinstance(id, int | np.integer) and id < 0:
+            raise ValueError(f"id: expected 0 or more, not {id}")
+        return len(self._objects) if id is None else id
+
+    def _geometry_of(self, source: Splats | Mesh | Instance) -> Geometry:
+        if isinstance(source, Instance):
+            self._check_owns(source, "source")
+            return source._own_geometry()
+        geometry = Geometry(self._handle, self._gpu, source)
+        if isinstance(source, Splats):
+            up = numbers(source.up, "up", (3,)).tolist()
+            _native.guess_up(self._handle, up, source.up_is_stated, True)
+        return geometry
+
+    def _place_meshes(
+        self, path: PathLike, model: _native.Handle, content: Any, options: dict[str, Any]
+    ) -> tuple[list[tuple[str, Instance]], list[tuple[str, Material]]]:
+        about, nodes, looks, notes = content
+        for note in notes:
+            warnings.warn(f"{path}: {note['text']}", stacklevel=3)
+        first_instance, first_material = _native.add_model(self._handle, model, options)
+        _native.guess_up(self._handle, about["up"], about["up_is_stated"], False)
+        parts = [
+            (node["name"], Instance(self._handle, index, options["id"], unflat(node["to_world"])))
+            for index, node in enumerate(nodes, first_instance)
+        ]
+        materials = [
+            (look["name"], Material(self._handle, index))
+            for index, look in enumerate(looks, first_material)
+        ]
+        return parts, materials
+
+    # ---- Looking at it ----
+
+    def find_camera(
+        self,
+        size: Sequence[int] = DEFAULT_SIZE,
+        *,
+        eye: Vector | None = None,
+        target: Vector | None = None,
+        up: Vector | None = None,
+        fov: float | None = None,
+        lens: Lens = "pinhole",
+    ) -> Camera:
+        """The camera that the command would take: whatever is left out is found in the scene."""
+        view = view_fields(size, lens, fov, eye=eye, target=target, up=up)
+        return Camera(**_native.find_camera(self._handle, view))
+
+    @overload
+    def render(
+        self,
+        camera: Camera | None = None,
+        aovs: Iterable[str] = (),
+        *,
+        look: Literal["raster", "ray"] = "raster",
+        background: Vector | None = None,
+        mask: int | None = None,
+        arrays: Literal["numpy", "torch", "cupy"] = "numpy",
+    ) -> Frame: ...
+
+    @overload
+    def render(
+        self,
+        camera: Iterable[Camera],
+        aovs: Iterable[str] = (),
+        *,
+        look: Literal["raster", "ray"] = "raster",
+        background: Vector | None = None,
+        mask: int | None = None,
+        arrays: Literal["numpy", "torch", "cupy"] = "numpy",
+    ) -> list[Frame]: ...
+
+    def render(
+        self,
+        camera: Camera | Iterable[Camera] | None = None,
+        aovs: Iterable[str] = (),
+        *,
+        look: str = "raster",
+        background: Vector | None = None,
+        mask: int | None = None,
+        arrays: str = "numpy",
+    ) -> Frame | list[Frame]:
+        """A frame for one camera, or a list of them for several.
+
+        `aovs` may name alpha, depth, distance, normal, instance and primitive. With `arrays` of
+        "torch" or "cupy", the frame stays on the scene's device.
+        """
+        names = layer_names(aovs)
+        options = {"look": look, "background": background, "mask": mask}
+        if camera is None:
+            camera = self.find_camera()
+        if isinstance(camera, Camera):
+            return self._render(camera, names, arrays, options)
+        expect(camera, "camera", Camera, Iterable)
+        return [self._render(each, names, arrays, options) for each in camera]
+
+    def _render(
+        self, camera: Camera, names: list[str], arrays: str, options: dict[str, Any]
+    ) -> Frame:
+        expect(camera, "camera", Camera)
+        library = library_named(arrays, self._gpu)
+        width, height = camera.size
+        fields = {"memory": library.gpu is not None, **options}
+        layers = {}
+        for name in names:
+            if name != "alpha":
+                layer = LAYERS[name]
+                layers[name] = library.empty((height, width, *layer.channels), layer.dtype)
+                fields[name] = library.lend(layers[name])
+        _native.render(self._handle, camera._fields, fields)
+        return Frame(names, layers)
+
+    def trace(
+        self,
+        origins: Array,
+        directions: Array,
+        tmin: Array = None,
+        tmax: Array = None,
+        *,
+        normals: bool = False,
+        mask: int | None = None,
+    ) -> Hits:
+        """Any batch of rays, as (..., 3) arrays that broadcast together. They have the ray look.
+
+        Hits come in the library, and on the device, that the rays came in.
+        """
+        limits = {"tmin": tmin, "tmax": tmax}
+        return _rays.trace(self._handle, self._gpu, origins, directions, limits, normals, mask)
+
+    def scan(
+        self,
+        lidar: Lidar | PathLike,
+        pose: Array = None,
+        *,
+        velocity: Vector | None = None,
+        angular_velocity: Vector | None = None,
+        noise: float = 0,
+        dropout: float = 0,
+        seed: int = 0,
+        sensor_frame: bool = False,
+        grid: bool = False,
+        mask: int | None = None,
+    ) -> Sweep:
+        """One sweep, which starts at the 4x4 `pose`. Velocities are in the world, per second."""
+        if not isinstance(lidar, Lidar):
+            expect(lidar, "lidar", Lidar, str, os.PathLike)
+            lidar = Lidar(lidar)
+        options = {
+            "to_world": flat(matrix(pose, "pose")),
+            "velocity": to_host(velocity),
+            "angular_velocity": to_host(angular_velocity),
+            "noise": noise,
+            "dropout": dropout,
+            "seed": seed,
+            "sensor_frame": sensor_frame,
+            "grid": grid,
+            "mask": mask,
+        }
+        return Sweep(*_native.scan(self._handle, lidar._handle, options), grid)
+
+
+def load(*paths: PathLike, device: str = "auto", threads: int = 0, lod: int = 0) -> Scene:
+    """A scene of splat and mesh files, each with its place in `paths` as its id."""
+    scene = Scene(device, threads=threads)
+    for path in paths:
+        scene.load(path, lod=lod)
+    return scene
