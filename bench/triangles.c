@@ -10,7 +10,7 @@ static const char usage[] =
     "A MESH is FILE (an object), --inside FILE (a building) or --knot TRIANGLES (generated).\n"
     "An option applies to the meshes after it.";
 
-enum { MAX_TRACERS = 3, MAX_WAYS = 2, MAX_ROUNDS = 25 };
+enum { MAX_TRACERS = 3, MAX_WAYS = 2, MIN_ROUNDS = 2, MAX_ROUNDS = 25 };
 
 /* Rays that graze a silhouette fall to either side of it by rounding. */
 static const double tolerated_differences = 1e-4;
@@ -39,7 +39,8 @@ static int ways_of(const tracer *contender, bench_task task) {
 /* The tracers take turns, so that a busy spell of the machine slows them alike. */
 static void time_task(const contest *c, bench_task task, double budget, timing *timings) {
     const double end = bench_seconds() + budget;
-    for (int round = 0; round == 0 || (round < MAX_ROUNDS && bench_seconds() < end); round++) {
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        if (round >= MIN_ROUNDS && bench_seconds() > end) break;
         for (int i = 0; i < c->count; i++) {
             for (int way = 0; way < ways_of(c->tracers[i], task); way++) {
                 const double seconds = c->tracers[i]->run(c->tracers[i], task, way);
