@@ -21,7 +21,8 @@ typedef enum {
     STEP_FIT,
     STEP_PACK_SURFACES, /* for each leaf */
     STEP_PACK_SPLATS,   /* for each place in a leaf */
-    STEP_NOTE_HELD,
+    STEP_NOTE_SLOTS,
+    STEP_PACK_COLOURS, /* for each splat, rounded up to whole leaves */
     STEP_PACK_OFFSETS, /* for each part */
     STEP_MARK_PATHS,   /* for each moved box */
     STEP_FIT_PATHS,
@@ -151,10 +152,11 @@ typedef struct {
 typedef struct {
     build_source source;
 
-    /* A survey makes items for all primitives. With no items, it counts the primitives that are
-     * not `held` by the leaves, if that is given. It always checks indices. */
+    /* A survey makes items for all primitives. With no items, it counts the primitives that
+     * have no slot, if those are given. It always checks indices. */
     tree_item *items;
-    uint8_t *held;
+    int32_t *slots;            /* each primitive's place in the leaves, or NO_ITEM */
+    uint16_t *unsound_colours; /* a bit for each splat */
 
     cluster_job clustering;
     item_tree tree; /* no order in a refit, where the leaves name their primitives */

@@ -60,10 +60,17 @@ static void *take_for_drafting(const workshop *shop, build_job *job, bool cluste
     return clusters ? NULL : spr_arena_take(arena, shop->builder->top_down_bytes(count), 1);
 }
 
+static void take_for_packing(build_job *job, size_t leaves, size_t nodes, spr_arena *arena) {
+    const size_t splats = job->source.kind == SOURCE_SPLATS ? (size_t)job->source.count : 0;
+    job->upkeep = upkeep_take(arena, leaves, nodes);
+    job->slots = spr_arena_take(arena, splats, sizeof *job->slots);
+    job->unsound_colours = spr_arena_take(arena, splats / BLOCK_WIDTH + 1, sizeof(uint16_t));
+}
+
 static void take_for_writing(build_job *job, size_t leaves, size_t nodes, spr_arena *arena) {
     job->seeds = spr_arena_take(arena, nodes, sizeof *job->seeds);
     job->leaf_starts = spr_arena_take(arena, leaves, sizeof *job->leaf_starts);
-    job->upkeep = upkeep_take(arena, leaves, nodes);
+    take_for_packing(job, leaves, nodes, arena);
 }
 
 size_t block_draft_bytes(const workshop *shop, const build_source *source, bool fast) {
@@ -147,6 +154,15 @@ void block_measure(workshop *shop, const upkeep *u, structure *built) {
     built->cost = area > 0 && root.area < INFINITY ? root.area / area : 0;
 }
 
+static void note_slots(workshop *shop, const build_job *job) {
+    const block_plan *plan = &job->plan;
+    if (plan->item_count < job->source.count)
+        workshop_fill(shop, job->slots, NO_ITEM, (size_t)job->source.count * sizeof *job->slots);
+    workshop_run(shop, STEP_NOTE_SLOTS, job,
+                 job->source.kind == SOURCE_SPLATS ? plan->item_count
+                                                   : plan->leaf_count * SPR_LEAF_WIDTH);
+}
+
 /* Fills the leaves, and fits the nodes over them. Returns the tally of the splats in them. */
 static build_tally pack_and_fit(workshop *shop, const build_job *job, structure *built) {
     const build_source *source = &job->source;
@@ -154,6 +170,10 @@ static build_tally pack_and_fit(workshop *shop, const build_job *job, structure 
     build_tally tally = tally_empty();
     if (source->kind == SOURCE_SURFACES)
         workshop_run(shop, STEP_PACK_SURFACES, job, plan->leaf_count);
+    if (source->kind == SOURCE_SPLATS && !job->positions_only) {
+        note_slots(shop, job);
+        workshop_run(shop, STEP_PACK_COLOURS, job, in_whole_leaves(source->count));
+    }
     if (source->kind == SOURCE_SPLATS)
         tally = workshop_tally(shop, STEP_PACK_SPLATS, job, in_whole_leaves(plan->item_count));
     if (source->attributes.material_offsets)
@@ -199,8 +219,10 @@ void block_write(workshop *shop, block_draft *draft, void *block, const void *ad
 
 size_t block_refit_bytes(const build_source *source, const block_plan *plan) {
     spr_arena arena = {0};
-    upkeep_take(&arena, (size_t)plan->leaf_count, (size_t)plan->node_count);
-    return arena.used > (size_t)source->count ? arena.used : (size_t)source->count;
+    take_for_packing(&(build_job){.source = *source}, (size_t)plan->leaf_count,
+                     (size_t)plan->node_count, &arena);
+    const size_t slots = (size_t)source->count * sizeof(int32_t);
+    return arena.used > slots ? arena.used : slots;
 }
 
 build_tally block_survey_absent(workshop *shop, const build_source *source, void *block,
@@ -209,24 +231,18 @@ build_tally block_survey_absent(workshop *shop, const build_source *source, void
         block_check_indices(shop, source);
         return tally_empty();
     }
-    const build_job job = {.source = *source, .held = scratch, .block = block, .plan = *plan};
-    workshop_fill(shop, job.held, 0, (size_t)source->count);
-    workshop_run(shop, STEP_NOTE_HELD, &job,
-                 source->kind == SOURCE_SPLATS ? plan->item_count
-                                               : plan->leaf_count * SPR_LEAF_WIDTH);
+    const build_job job = {.source = *source, .slots = scratch, .block = block, .plan = *plan};
+    note_slots(shop, &job);
     return survey(shop, &job);
 }
 
 void block_refit(workshop *shop, const build_source *source, const build_tally *absent,
                  bool positions_only, void *block, void *scratch, structure *built) {
     const block_plan *plan = &built->plan;
-    const build_job job = {.source = *source,
-                           .block = block,
-                           .plan = *plan,
-                           .upkeep =
-                               upkeep_take(&(spr_arena){.base = scratch}, (size_t)plan->leaf_count,
-                                           (size_t)plan->node_count),
-                           .positions_only = positions_only};
+    build_job job = {
+        .source = *source, .block = block, .plan = *plan, .positions_only = positions_only};
+    take_for_packing(&job, (size_t)plan->leaf_count, (size_t)plan->node_count,
+                     &(spr_arena){.base = scratch});
     const build_tally all = tally_join(*absent, pack_and_fit(shop, &job, built));
     note_splats(built, &all);
 }

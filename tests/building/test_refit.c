@@ -97,7 +97,11 @@ static void primitives_may_vanish_and_appear(void **state) {
 
 static void check_new_attributes(trial *t) {
     if (t->sample->triangles) return;
-    carry_out(t, request(t, SPR_BUILD));
+    for (int degree = SPR_MAX_SH_DEGREE; degree >= 0; degree--) {
+        /* Degree 2 comes last, so that its tree is the one that is refitted. */
+        t->sample->splats.sh_degree = (degree + 2) % (SPR_MAX_SH_DEGREE + 1);
+        carry_out(t, request(t, SPR_BUILD));
+    }
     splat *splats = t->sample->splat_world.clouds[0].splats;
     for (size_t i = 0; i < t->sample->count; i++) splats[i].sh[i % 9][1] = i % 50 ? 0.5f : INFINITY;
     assert_int_equal(carry_out(t, request(t, SPR_REFIT))->invalid_splats, t->sample->count / 50);

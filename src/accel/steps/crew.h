@@ -7,7 +7,7 @@
 #include "kernel/layout.h"
 
 #ifdef __CUDACC__
-enum { CREW = BLOCK_WIDTH, PREFETCH_AHEAD = 0 };
+enum { CREW = BLOCK_WIDTH };
 
 template <typename T> SPR_INLINE T crew_exchange(T value, int distance) {
     return __shfl_xor_sync(0xffffU << (LANE & CREW), value, distance);
@@ -28,19 +28,8 @@ SPR_INLINE aabb crew_join(aabb box) {
         box = aabb_join(box, {crew_exchange(box.low, distance), crew_exchange(box.high, distance)});
     return box;
 }
-
-/* Input does not change, so loads of it may pass the stores before them. */
-SPR_INLINE float read_input(const float *number) { return __ldg(number); }
-
-SPR_INLINE void prefetch_line(const void *memory) {
-    asm volatile("prefetch.global.L2 [%0];" : : "l"(memory));
-}
 #else
-/* One thread has time to fetch the next leaf's splats while it works. */
-enum { CREW = 1, PREFETCH_AHEAD = BLOCK_WIDTH };
-
-SPR_INLINE float read_input(const float *number) { return *number; }
-SPR_INLINE void prefetch_line(const void *memory) { __builtin_prefetch(memory); }
+enum { CREW = 1 };
 
 SPR_INLINE int32_t crew_or(int32_t bits) { return bits; }
 SPR_INLINE aabb crew_join(aabb box) { return box; }

@@ -34,15 +34,19 @@ SPR_INLINE void link_node(const build_job *job, int32_t index) {
     u->awaited[index] = awaited;
 }
 
-SPR_INLINE void fit_node(const build_job *job, int32_t index) {
+/* `width` is a constant, so that a GPU can fetch all the children at once. */
+SPR_INLINE void fit_node(const build_job *job, int32_t index, int width) {
     const upkeep *u = &job->upkeep;
     const int32_t *links = node_links(job, index);
     child_boxes boxes;
     fitted_node all = {aabb_empty(), 0};
-    for (int i = 0; i < job->source.width; i++) {
-        fitted_node child = {aabb_empty(), 0};
-        if (links[i] > 0) child = u->fitted[linked_node(job, links[i])];
-        if (links[i] < 0) child.box = u->leaf_boxes[linked_leaf(job, links[i])];
+    SPR_UNROLL
+    for (int i = 0; i < width; i++) {
+        const int32_t link = links[i];
+        const fitted_node *below = &u->fitted[link > 0 ? linked_node(job, link) : index];
+        const aabb *box = link < 0 ? &u->leaf_boxes[linked_leaf(job, link)] : &below->box;
+        const fitted_node child = {link != NO_CHILD ? *box : aabb_empty(),
+                                   link > 0 ? below->area : 0};
         const vec3 low = child.box.low, high = child.box.high;
         boxes.low[0][i] = low.x, boxes.low[1][i] = low.y, boxes.low[2][i] = low.z;
         boxes.high[0][i] = high.x, boxes.high[1][i] = high.y, boxes.high[2][i] = high.z;
@@ -50,12 +54,12 @@ SPR_INLINE void fit_node(const build_job *job, int32_t index) {
         all.area += aabb_is_empty(child.box) ? 0 : child.area + aabb_area(child.box);
     }
     u->fitted[index] = all;
-    if (job->source.width == SPR_NODE_WIDTH) {
+    if (width == SPR_NODE_WIDTH) {
         set_narrow_boxes(narrow_node_at(job, index), &boxes, all.box);
     } else {
         set_wide_boxes(wide_node_at(job, index), &boxes, all.box);
     }
-    if (index == ROOT_NODE && job->source.width == SPR_NODE_WIDTH) {
+    if (index == ROOT_NODE && width == SPR_NODE_WIDTH) {
         spr_block_header *header = (spr_block_header *)job->block;
         vec3_store(header->low, all.box.low);
         vec3_store(header->high, all.box.high);
@@ -64,7 +68,11 @@ SPR_INLINE void fit_node(const build_job *job, int32_t index) {
 
 SPR_INLINE void climb_from(const build_job *job, int32_t index) {
     while (count_add(&job->upkeep.awaited[index], -1) == 1) {
-        fit_node(job, index);
+        if (job->source.width == SPR_NODE_WIDTH) {
+            fit_node(job, index, SPR_NODE_WIDTH);
+        } else {
+            fit_node(job, index, BLOCK_WIDTH);
+        }
         if (index == ROOT_NODE) break;
         index = job->upkeep.parents[index];
     }

@@ -5,7 +5,7 @@
 #include "accel/job.h"
 
 SPR_INLINE bool wants_survey(const build_job *job, int32_t id) {
-    return job->items || (job->held && !job->held[id]);
+    return job->items || (job->slots && job->slots[id] == NO_ITEM);
 }
 
 SPR_INLINE void note_item(const build_job *job, int32_t id, bool live, aabb box,

@@ -2,43 +2,9 @@
 #ifndef SPR_ACCEL_STEPS_SPLATS_H
 #define SPR_ACCEL_STEPS_SPLATS_H
 
-#include "accel/steps/crew.h"
+#include "accel/steps/colours.h"
 #include "accel/steps/items.h"
 #include "accel/steps/placement.h"
-
-/* Rounded to nearest. What is too large saturates, and what is too small to be normal is zero. */
-SPR_INLINE uint16_t half_of(float value) {
-    const int32_t bits = float_bits(value);
-    const int32_t size = min_int(bits & INT32_MAX, float_bits(65504));
-    const int32_t half = size < float_bits(0x1p-14f) ? 0 : (size - (112 << 23) + (1 << 12)) >> 13;
-    return (uint16_t)(half | ((bits >> 16) & 0x8000));
-}
-
-/* Converts this thread's share, unless `halves` is NULL, and returns whether it is finite. */
-SPR_INLINE bool read_coefficients(const float *numbers, int count, uint16_t *halves) {
-    int32_t largest = 0;
-    FOR_EACH_SHARE (i, count) {
-        const float number = read_input(numbers + i);
-        largest = max_int(largest, float_bits(number) & INT32_MAX);
-        if (halves) halves[i] = half_of(number);
-    }
-    return largest <= float_bits(FLT_MAX);
-}
-
-SPR_INLINE bool read_colour(const spr_splats_def *def, int32_t index, uint16_t *halves) {
-    const int rest = rest_count(def);
-    bool finite = read_coefficients(array_at(def->sh_dc, (size_t)index), 3, halves);
-    if (rest > 0)
-        finite &= read_coefficients(array_at(def->sh_rest, (size_t)index), rest,
-                                    halves ? halves + 3 : NULL);
-    const int padding = halves ? 2 * colour_words_for(def->sh_degree) - 3 - rest : 0;
-    FOR_EACH_SHARE (i, padding) halves[3 + rest + i] = 0;
-    return finite;
-}
-
-SPR_INLINE vmask lanes_without_bit(int32_t bits, int first) {
-    return vi_equal(vi_set(bits) >> (vi_lane_numbers() + first) & 1, vi_set(0));
-}
 
 /* Counts a lane's splat, and returns its box, which is empty if no ray can see it. */
 SPR_INLINE aabb tally_splat(const placements *p, int lane, build_tally *tally) {
@@ -55,16 +21,15 @@ SPR_INLINE aabb tally_splat(const placements *p, int lane, build_tally *tally) {
 SPR_INLINE void survey_splats(const build_job *job, int32_t start, build_tally *tally) {
     const spr_splats_def *def = &job->source.splats;
     const int count = min_int(BLOCK_WIDTH, job->source.count - start);
-    int32_t wanted = 0, unsound = 0;
+    int32_t wanted = 0;
     FOR_EACH_SHARE (place, count) wanted |= wants_survey(job, start + place) << place;
     wanted = crew_or(wanted);
     if (!wanted) return;
-    for (int place = 0; place < count; place++)
-        if (wanted >> place & 1) unsound |= !read_colour(def, start + place, NULL) << place;
-    unsound = crew_or(unsound);
+    const int32_t unsound = read_colours(job, start, false);
     FOR_EACH_PLACE (first) {
         const vint ids = vi_min(vi_lane_numbers() + first, vi_set(count - 1)) + start;
-        const placements p = placements_read(def, ids, lanes_without_bit(unsound, first));
+        const vint unsound_here = vi_set(unsound) >> (vi_lane_numbers() + first) & 1;
+        const placements p = placements_read(def, ids, vi_equal(unsound_here, vi_set(0)));
         FOR_EACH_LANE (lane) {
             if (!(wanted >> (first + lane) & 1)) continue;
             const aabb box = tally_splat(&p, lane, tally);
@@ -83,27 +48,9 @@ SPR_INLINE int32_t splat_in_slot(const build_job *job, int32_t slot) {
     return ids[min_int(slot, job->plan.item_count - 1)] & ~ENDS_LEAF;
 }
 
-SPR_INLINE void prefetch_splat(const spr_splats_def *def, size_t index, bool colour) {
+SPR_INLINE void prefetch_splat(const spr_splats_def *def, size_t index) {
     const spr_array arrays[] = {def->centres, def->scales, def->rotations, def->opacities};
-    for (int i = 0; i < 4; i++) prefetch_line(array_at(arrays[i], index));
-    if (!colour) return;
-    prefetch_line(array_at(def->sh_dc, index));
-    const int rest = rest_count(def);
-    for (int i = 0; rest > 0 && i < rest + 15; i += 16)
-        prefetch_line(array_at(def->sh_rest, index) + min_int(i, rest - 1));
-}
-
-/* Returns a bit for each place whose colour is not finite. */
-SPR_INLINE int32_t pack_colours(const build_job *job, int32_t start, int count) {
-    const spr_splats_def *def = &job->source.splats;
-    const size_t stride = 2 * (size_t)colour_words_for(def->sh_degree);
-    uint16_t *halves = (uint16_t *)block_unit(job, job->plan.extras) + (size_t)start * stride;
-    int32_t unsound = 0;
-    for (int place = 0; place < count; place++)
-        unsound |=
-            !read_colour(def, splat_in_slot(job, start + place), halves + (size_t)place * stride)
-            << place;
-    return crew_or(unsound);
+    for (int i = 0; i < 4; i++) prefetch_bytes(array_at(arrays[i], index), 1);
 }
 
 SPR_INLINE void store_components(float (*rows)[BLOCK_WIDTH], int first, vmask shown, v3 v,
@@ -117,18 +64,17 @@ SPR_INLINE void store_components(float (*rows)[BLOCK_WIDTH], int first, vmask sh
 /* A place that must not be hit gets a harmless splat with no opacity. */
 SPR_INLINE void pack_splats(const build_job *job, int32_t start, build_tally *tally) {
     const int count = min_int(BLOCK_WIDTH, job->plan.item_count - start);
-    FOR_EACH_SHARE (place, BLOCK_WIDTH)
-        prefetch_splat(&job->source.splats,
-                       (size_t)splat_in_slot(job, start + PREFETCH_AHEAD + place),
-                       !job->positions_only);
-    const int32_t unsound = job->positions_only ? 0 : pack_colours(job, start, count);
     splat_leaf *leaf = (splat_leaf *)block_unit(job, job->plan.leaves) + start / BLOCK_WIDTH;
     aabb box = aabb_empty();
     FOR_EACH_PLACE (first) {
-        vint ids = vi_set(0);
-        FOR_EACH_LANE (lane) LANE_OF_INT(ids, lane) = splat_in_slot(job, start + first + lane);
-        const placements p =
-            placements_read(&job->source.splats, ids, lanes_without_bit(unsound, first));
+        vint ids = vi_set(0), sound = ids;
+        FOR_EACH_LANE (lane) {
+            const int32_t slot = start + first + lane, id = splat_in_slot(job, slot);
+            LANE_OF_INT(ids, lane) = id;
+            LANE_OF_INT(sound, lane) = has_sound_colour(job, id);
+            prefetch_splat(&job->source.splats, (size_t)splat_in_slot(job, slot + BLOCK_WIDTH));
+        }
+        const placements p = placements_read(&job->source.splats, ids, vi_equal(sound, vi_set(1)));
         store_components(leaf->centre, first, p.visible, p.shape.centre, 0);
         store_components(leaf->turn, first, p.visible, p.shape.turn, 0);
         store_components(leaf->variance, first, p.visible, p.shape.variance, 1e-12f);

@@ -13,12 +13,12 @@
 #define FOR_EACH_RUN(start)                                                                        \
     for (int32_t start = begin & -BLOCK_WIDTH; (start) < end; (start) += BLOCK_WIDTH)
 
-SPR_INLINE void note_held(const build_job *job, int32_t place) {
+SPR_INLINE void note_slot(const build_job *job, int32_t place) {
     const int32_t id =
         job->source.kind == SOURCE_SPLATS
-            ? splat_indices(job)[place]
+            ? splat_in_slot(job, place)
             : surface_leaf(job, place / SPR_LEAF_WIDTH)->primitive[place % SPR_LEAF_WIDTH];
-    if (id != NO_ITEM) job->held[id] = 1;
+    if (id != NO_ITEM) job->slots[id] = place;
 }
 
 SPR_INLINE void run_surface_step(const build_job *job, build_step step, int kind, int32_t begin,
@@ -68,8 +68,11 @@ SPR_INLINE void run_step(const build_job *job, build_step step, int32_t begin, i
     case STEP_MERGE_CLUSTERS:
         FOR_EACH_TURN (index) merge_cluster(job, index);
         break;
-    case STEP_NOTE_HELD:
-        FOR_EACH_TURN (place) note_held(job, place);
+    case STEP_PACK_COLOURS:
+        FOR_EACH_RUN (start) pack_colours(job, start);
+        break;
+    case STEP_NOTE_SLOTS:
+        FOR_EACH_TURN (place) note_slot(job, place);
         break;
     case STEP_PACK_OFFSETS:
         FOR_EACH_TURN (part) pack_offset(job, part);
