@@ -17,39 +17,70 @@ typedef struct {
 static int packet_left(int x, int index) { return x + index % BUNDLE_COLUMNS * PACKET_WIDTH; }
 static int packet_top(int y, int index) { return y + index / BUNDLE_COLUMNS * PACKET_HEIGHT; }
 
-static void store_bundle(const spr_query_scene *shared_scene, const frame_job *shared_job,
-                         const bundle *b, const vfloat *cosines, int x, int y) {
-    /* Copies, which the compiler can see that no output overwrites. */
-    const spr_query_scene scene = *shared_scene;
-    const frame_job job = {.rgba = shared_job->rgba,
-                           .normal = shared_job->normal,
-                           .distance = shared_job->distance,
-                           .depth = shared_job->depth,
-                           .instance = shared_job->instance,
-                           .primitive = shared_job->primitive};
-    const int width = shared_job->lens.width, height = shared_job->lens.height;
-    for (int index = 0; index < LANES; index++) {
-        const bundle_packet *p = &b->packets[index];
-        const int left = packet_left(x, index), top = packet_top(y, index);
-        for (int row = 0; row < min_int(PACKET_HEIGHT, height - top); row++) {
-            for (int column = 0; column < min_int(PACKET_WIDTH, width - left); column++) {
-                const int lane = row * PACKET_WIDTH + column, place = LANE_OF_INT(p->place, lane);
-                const size_t pixel = (size_t)(top + row) * (size_t)width + (size_t)(left + column);
-                const spr_contact contact = {LANE_OF(p->t, lane),        LANE_OF(p->u, lane),
-                                             LANE_OF(p->v, lane),        place >> 2,
-                                             LANE_OF_INT(p->leaf, lane), place & 3};
-                pixel_store_contact(&scene, &job, pixel, &contact, LANE_OF(cosines[index], lane));
-                if (!frame_wants_shading(&job)) continue;
-                const spr_ray unused = {0}; /* a triangle's normal needs no ray */
-                const spr_surface_hit hit = spr_contact_describe(&scene, &unused, &contact);
-                pixel_store_shading(&scene, shared_job, pixel, &contact, &hit,
-                                    v3_lane(&p->direction, lane));
-            }
+/* The part of a packet that lies in the frame. */
+typedef struct {
+    size_t first, stride; /* its top left pixel, and the frame's width */
+    int columns, rows;
+} patch;
+
+SPR_INLINE void patch_store(patch at, void *plane, vint values) {
+    const bool is_whole = at.columns == PACKET_WIDTH && at.rows == PACKET_HEIGHT;
+    for (int row = 0; plane && row < (is_whole ? PACKET_HEIGHT : at.rows); row++) {
+        char *to = (char *)plane + (at.first + (size_t)row * at.stride) * sizeof(int32_t);
+        if (is_whole) {
+            memcpy(to, &LANE_OF_INT(values, row * PACKET_WIDTH), PACKET_WIDTH * sizeof(int32_t));
+        } else {
+            memcpy(to, &LANE_OF_INT(values, row * PACKET_WIDTH),
+                   (size_t)at.columns * sizeof(int32_t));
         }
     }
 }
 
-static_assert(SPR_LEAF_WIDTH == 4, "store_bundle splits a place by bits");
+SPR_INLINE spr_contact contact_in_lane(const bundle_packet *p, int lane) {
+    const int place = LANE_OF_INT(p->place, lane);
+    static_assert(SPR_LEAF_WIDTH == 4, "a place is split by bits, which keeps a miss at -1");
+    return (spr_contact){LANE_OF(p->t, lane), LANE_OF(p->u, lane),        LANE_OF(p->v, lane),
+                         place >> 2,          LANE_OF_INT(p->leaf, lane), place & 3};
+}
+
+static void shade_packet(const spr_query_scene *scene, const frame_job *job, const bundle_packet *p,
+                         patch at) {
+    const spr_ray unused = {0}; /* a triangle's normal needs no ray */
+    for (int row = 0; row < at.rows; row++) {
+        for (int column = 0; column < at.columns; column++) {
+            const int lane = row * PACKET_WIDTH + column;
+            const spr_contact contact = contact_in_lane(p, lane);
+            const spr_surface_hit hit = spr_contact_describe(scene, &unused, &contact);
+            pixel_store_shading(scene, job, at.first + (size_t)row * at.stride + (size_t)column,
+                                &contact, &hit, v3_lane(&p->direction, lane));
+        }
+    }
+}
+
+SPR_INLINE void store_packet(const spr_query_scene *scene, const frame_job *job,
+                             const bundle_packet *p, vfloat cosine, patch at) {
+    const vmask hit = vi_less(vi_set(-1), p->place);
+    patch_store(at, job->distance, v_bits(v_select(hit, p->t, v_set(INFINITY))));
+    patch_store(at, job->depth, v_bits(v_select(hit, p->t * cosine, v_set(INFINITY))));
+    if (job->instance || job->primitive) {
+        /* A packet's rays mostly share a few primitives, and each is looked up once. */
+        vint instances = vi_set(-1), primitives = vi_set(-1);
+        for (uint32_t left = group_ballot(hit); left;) {
+            const int lane = lowest_bit(left);
+            const spr_contact contact = contact_in_lane(p, lane);
+            const vmask same = vi_equal(p->leaf, vi_set(contact.leaf)) &
+                               vi_equal(p->place, vi_set(LANE_OF_INT(p->place, lane)));
+            instances = vi_select(same, vi_set(scene->instances[contact.instance].id), instances);
+            primitives = vi_select(
+                same, vi_set(spr_contact_leaf(scene, &contact)->primitive[contact.column]),
+                primitives);
+            left &= ~group_ballot(same);
+        }
+        patch_store(at, job->instance, instances);
+        patch_store(at, job->primitive, primitives);
+    }
+    if (frame_wants_shading(job)) shade_packet(scene, job, p, at);
+}
 
 static bool render_bundle(const spr_query_scene *scene, const frame_job *job, int x, int y) {
     bundle b;
@@ -66,7 +97,14 @@ static bool render_bundle(const spr_query_scene *scene, const frame_job *job, in
         chosen |= (bit_set)group_any(rays.exists) << index;
     }
     if (chosen && !bundle_walk(&b, scene, scene->tree ? -1 : 0, chosen)) return false;
-    store_bundle(scene, job, &b, cosines, x, y);
+    const lens *l = &job->lens;
+    for (int index = 0; index < LANES; index++) {
+        const int left = packet_left(x, index), top = packet_top(y, index);
+        const patch at = {(size_t)top * (size_t)l->width + (size_t)left, (size_t)l->width,
+                          min_int(PACKET_WIDTH, l->width - left),
+                          min_int(PACKET_HEIGHT, l->height - top)};
+        if (at.columns > 0) store_packet(scene, job, &b.packets[index], cosines[index], at);
+    }
     return true;
 }
 

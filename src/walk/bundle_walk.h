@@ -147,6 +147,18 @@ typedef struct {
     int depth;
 } bundle_stack;
 
+/* Leaves that touch only a few packets hide little, so their order hardly matters. They wait here
+ * for one more node to be opened, while their fetches arrive. */
+enum { SMALL_LEAF_PACKETS = 4, WAITING_LEAVES = 2 * SPR_NODE_WIDTH };
+
+typedef struct {
+    struct {
+        int32_t child;
+        uint32_t packets;
+    } leaves[WAITING_LEAVES];
+    unsigned head, tail;
+} leaf_queue;
+
 enum { NODE_LANES = LANES > SPR_NODE_WIDTH ? LANES : SPR_NODE_WIDTH };
 
 /* [low or high][axis][child] */
@@ -168,12 +180,15 @@ SPR_INLINE void sheared_planes(const sheared_bundle *s, const spr_node *node, no
     }
 }
 
-/* Pushes the children that some packet may reach, with the nearest on top. */
-SPR_INLINE void bundle_open_node(const sheared_bundle *s, const spr_node *node, vmask active,
-                                 bundle_stack *stack) {
-    alignas(64) node_planes planes;
-    alignas(64) float keys[NODE_LANES];
-    sheared_planes(s, node, planes);
+SPR_INLINE sheared_boxes child_box(node_planes planes, int child) {
+    sheared_boxes box;
+    for (int i = 0; i < 3; i++)
+        box.low[i] = v_set(planes[0][i][child]), box.high[i] = v_set(planes[1][i][child]);
+    return box;
+}
+
+/* Sets each child's key, and returns those that the bundle as a whole may reach. */
+SPR_INLINE uint32_t children_in_bundle(const sheared_bundle *s, node_planes planes, float *keys) {
     uint32_t reached = 0;
     FOR_EACH_GROUP (first, SPR_NODE_WIDTH) {
         sheared_boxes boxes;
@@ -184,27 +199,71 @@ SPR_INLINE void bundle_open_node(const sheared_bundle *s, const spr_node *node, 
         v_store(keys + first, enter);
         reached |= group_ballot(v_less(enter, v_set(INFINITY))) << first;
     }
-    reached &= node->occupied;
+    return reached;
+}
+
+/* Those of the packets that have a ray in the box. A box smaller than a pixel often has none. */
+SPR_INLINE uint32_t packets_with_a_ray_in(const sheared_bundle *s, const sheared_boxes *box,
+                                          uint32_t packets) {
+    FOR_EACH_BIT (index, packets) {
+        vmask inside = v_less(box->low[2], s->packets[index].far);
+        SPR_UNROLL
+        for (int i = 0; i < 2; i++) {
+            const vfloat slope = s->packets[index].slope[i], a = slope * box->low[2],
+                         b = slope * box->high[2];
+            inside &= v_at_most(v_min(a, b), box->high[i]) & v_at_most(box->low[i], v_max(a, b));
+        }
+        packets ^= (uint32_t)!group_any(inside) << index;
+    }
+    return packets;
+}
+
+/* How many of the `chosen` children are farther, with ties going by their order. */
+SPR_INLINE int count_farther(const float *keys, int child, uint32_t chosen) {
+    const spr_q first = spr_q_load(keys), last = spr_q_load(keys + 4), key = spr_q_set(keys[child]);
+    const uint32_t farther = spr_q_bits(first > key) | spr_q_bits(last > key) << 4;
+    const uint32_t level = spr_q_bits(first == key) | spr_q_bits(last == key) << 4;
+    return count_bits((farther | (level & ((1U << child) - 1))) & chosen);
+}
+
+/* Queues the small leaves that some ray reaches, and pushes the other children that some packet
+ * may, with the nearest on top. */
+SPR_INLINE void bundle_open_node(const sheared_bundle *s, const spr_node *node, vmask active,
+                                 bundle_stack *stack, leaf_queue *queue) {
+    alignas(64) node_planes planes;
+    alignas(64) float keys[NODE_LANES];
+    sheared_planes(s, node, planes);
+    const uint32_t reached = children_in_bundle(s, planes, keys) & node->occupied;
     keep_in_memory(planes);
 
     const vfloat far = v_select(active, s->far, v_set(-1));
-    const spr_q first_keys = spr_q_load(keys), last_keys = spr_q_load(keys + 4);
+    vfloat enters[SPR_NODE_WIDTH];
+    uint32_t packets[SPR_NODE_WIDTH], pushed = 0, queued = 0;
     FOR_EACH_BIT (child, reached) {
-        sheared_boxes box;
-        for (int i = 0; i < 3; i++)
-            box.low[i] = v_set(planes[0][i][child]), box.high[i] = v_set(planes[1][i][child]);
-        /* Its place is the number of farther children, with ties going by their order. */
-        const spr_q key = spr_q_set(keys[child]);
-        const uint32_t farther = spr_q_bits(first_keys > key) | spr_q_bits(last_keys > key) << 4;
-        const uint32_t level = spr_q_bits(first_keys == key) | spr_q_bits(last_keys == key) << 4;
-        const int place =
-            stack->depth + count_bits((farther | (level & ((1U << child) - 1))) & reached);
-        stack->enters[place] = ranges_enter(s->each, &box, far);
-        stack->children[place] = node->child[child];
-        if (s->instance >= 0 || node->child[child] > 0)
-            prefetch_bytes(spr_block_at(s->block, node->child[child]), 3 * SPR_BLOCK_UNIT);
+        const sheared_boxes box = child_box(planes, (int)child);
+        enters[child] = ranges_enter(s->each, &box, far);
+        packets[child] = group_ballot(v_less(enters[child], v_set(INFINITY)));
+        const bool is_small_leaf = (s->instance >= 0) & (node->child[child] < 0) &
+                                   (count_bits(packets[child]) <= SMALL_LEAF_PACKETS);
+        pushed |= (uint32_t)(packets[child] != 0 && !is_small_leaf) << child;
+        queued |= (uint32_t)((packets[child] != 0) & is_small_leaf) << child;
     }
-    stack->depth += count_bits(reached);
+    FOR_EACH_BIT (child, pushed) {
+        const int place = stack->depth + count_farther(keys, (int)child, pushed);
+        stack->enters[place] = enters[child];
+        stack->children[place] = node->child[child];
+        prefetch_bytes(spr_block_at(s->block, node->child[child]), sizeof(spr_node));
+    }
+    stack->depth += count_bits(pushed);
+    FOR_EACH_BIT (child, queued) {
+        const sheared_boxes box = child_box(planes, (int)child);
+        const uint32_t with_rays = packets_with_a_ray_in(s, &box, packets[child]);
+        queue->leaves[queue->tail % WAITING_LEAVES].child = node->child[child];
+        queue->leaves[queue->tail % WAITING_LEAVES].packets = with_rays;
+        queue->tail += with_rays != 0;
+        prefetch_bytes(spr_block_at(s->block, with_rays ? node->child[child] : SPR_ROOT),
+                       sizeof(spr_leaf));
+    }
 }
 
 /* [axis][corner], from the origin and on the sheared axes. */
@@ -300,18 +359,28 @@ static bool bundle_walk(bundle *b, const spr_query_scene *scene, int instance, b
     bundle_stack stack;
     stack.enters[0] = v_set(0);
     stack.children[0] = SPR_ROOT;
-    for (stack.depth = 1; stack.depth > 0;) {
-        const int32_t child = stack.children[--stack.depth];
-        const vmask active = v_at_most(stack.enters[stack.depth], s.far);
-        if (!group_any(active)) continue;
-        if (child > 0) {
-            bundle_open_node(&s, spr_block_at(s.block, child), active, &stack);
-        } else if (instance >= 0) {
-            bundle_open_leaf(b, &s, child, group_ballot(active));
-        } else {
-            if (!bundle_walk(b, scene, child & ~SPR_LEAF_FLAG, group_ballot(active))) return false;
-            FOR_EACH_BIT (index, group_ballot(active)) sheared_update_far(&s, b, (int)index);
+    leaf_queue queue = {.head = 0};
+    for (stack.depth = 1; stack.depth > 0 || queue.head != queue.tail;) {
+        unsigned fetched = queue.tail;
+        if (stack.depth > 0) {
+            const int32_t child = stack.children[--stack.depth];
+            const vmask active = v_at_most(stack.enters[stack.depth], s.far);
+            if (!group_any(active)) continue;
+            if (child > 0) {
+                bundle_open_node(&s, spr_block_at(s.block, child), active, &stack, &queue);
+            } else if (instance >= 0) {
+                queue.leaves[queue.tail % WAITING_LEAVES].child = child;
+                queue.leaves[queue.tail % WAITING_LEAVES].packets = group_ballot(active);
+                fetched = ++queue.tail;
+            } else {
+                if (!bundle_walk(b, scene, child & ~SPR_LEAF_FLAG, group_ballot(active)))
+                    return false;
+                FOR_EACH_BIT (index, group_ballot(active)) sheared_update_far(&s, b, (int)index);
+            }
         }
+        for (; queue.head != fetched; queue.head++)
+            bundle_open_leaf(b, &s, queue.leaves[queue.head % WAITING_LEAVES].child,
+                             queue.leaves[queue.head % WAITING_LEAVES].packets);
     }
     return true;
 }
