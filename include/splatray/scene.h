@@ -60,8 +60,8 @@ SPR_API spr_status spr_scene_set_transforms(spr_scene *scene, uint32_t first, si
 SPR_API spr_status spr_scene_commit(spr_scene *scene, spr_error *error);
 /* As of the last commit. Valid as long as the scene. */
 SPR_API const spr_scene_info *spr_scene_get_info(const spr_scene *scene);
-/* Writes up to `capacity` world-space centres, spread evenly over the visible splats and
- * surfaces of a committed scene, and returns how many. */
+/* Writes up to `capacity` world-space centres, spread evenly over the visible splats of a committed
+ * scene, and unevenly over its surfaces' vertices, and returns how many. */
 SPR_API size_t spr_scene_sample_centres(const spr_scene *scene, float (*centres)[3],
                                         size_t capacity);
 
