@@ -23,7 +23,8 @@ template <int STEP>
 static __global__ void __launch_bounds__(BLOCK_THREADS)
     step_kernel(const __grid_constant__ build_job job, int32_t turns, build_tally *tallies) {
     build_tally tally = tally_empty();
-    for (size_t turn = item_index(); turn < (size_t)turns; turn += gridDim.x * BLOCK_THREADS)
+    const size_t threads = (size_t)gridDim.x * blockDim.y * 32;
+    for (size_t turn = item_index(); turn < (size_t)turns; turn += threads)
         run_step(&job, (build_step)STEP, (int32_t)turn, (int32_t)turn + 1, &tally);
     if (!tallies) return;
     tally = tally_of_block(tally);
@@ -49,14 +50,17 @@ static gpu_call begin(const workshop *shop) { return gpu_begin((const gpu *)shop
 static spr_status run(const workshop *shop, build_step step, const build_job *job, int32_t turns,
                       build_tally *tally) {
     gpu_call call = begin(shop);
-    int blocks = blocks_for((size_t)turns);
+    /* A few long turns finish sooner if they are spread over all the multiprocessors. */
+    const bool few = !tally && turns < call.device->multiprocessors * BLOCK_THREADS;
+    const int warps = few ? 1 : ITEM_WARPS;
+    int blocks = (turns + 32 * warps - 1) / (32 * warps);
     build_tally *tallies = NULL;
     if (tally) {
         blocks = min_int(blocks, MOST_TALLYING_BLOCKS);
         tallies = (build_tally *)gpu_allocate(&call, (size_t)blocks * sizeof *tallies);
     }
     void *arguments[] = {(void *)job, &turns, &tallies};
-    gpu_launch(&call, kernel_for(step), blocks, ITEM_WARPS, 0, arguments);
+    gpu_launch(&call, kernel_for(step), blocks, warps, 0, arguments);
     if (tally) {
         void *join_arguments[] = {&tallies, &blocks};
         gpu_launch(&call, (const void *)join_tallies, 1, ITEM_WARPS, 0, join_arguments);

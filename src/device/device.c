@@ -65,16 +65,16 @@ spr_status spr_device_create(const spr_device_def *def, spr_device **device, spr
     spr_device_def own = spr_device_def_default();
     if (def) SPR_TRY(spr_read_def(&own, def, "spr_device_def", error));
     SPR_TRY(check_def(&own, error));
-    if (!own.allocator.allocate) own.allocator = spr_system_allocator();
+    const spr_allocator allocator = own.allocator.allocate ? own.allocator : spr_system_allocator();
 
-    spr_device *made = own.allocator.allocate(own.allocator.user, sizeof *made);
+    spr_device *made = allocator.allocate(allocator.user, sizeof *made);
     if (!made) return spr_out_of_memory(error, "a device");
     atomic_init(&made->references, 1);
     atomic_init(&made->geometry_epoch, 0);
     memset(made->scratch, 0, sizeof made->scratch);
     pthread_mutex_init(&made->lock, NULL);
     pthread_cond_init(&made->work_changed, NULL);
-    made->host.allocator = own.allocator;
+    made->host.allocator = allocator;
     spr_pool_start(&made->host.pool, own.threads);
     spr_status status = open_backend(made, &own, error);
     if (status == SPR_OK) status = open_builders(made, &own, error);

@@ -91,7 +91,8 @@ static spr_status run_tasks(build_batch *batch, spr_error *error) {
 
 spr_status build_batch_run(build_batch *batch, spr_error *error) {
     for (size_t i = 0; i < batch->bench_count; i++)
-        workbench_open(&batch->benches[i], batch->device);
+        workbench_open(&batch->benches[i], batch->device,
+                       batch->is_queued || batch->bench_count > 1);
     const spr_status status = run_tasks(batch, error);
     for (size_t i = 0; i < batch->bench_count; i++) workbench_close(&batch->benches[i]);
     for (size_t i = 0; i < batch->count; i++) block_home_free(batch->device, batch->tasks[i].aside);

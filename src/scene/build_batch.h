@@ -14,6 +14,7 @@ typedef struct {
     workbench *benches;
     size_t bench_count;
     bool names_tasks; /* in its messages */
+    bool is_queued;
     spr_progress progress;
 } build_batch;
 

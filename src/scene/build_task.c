@@ -8,14 +8,14 @@ static spr_memory blocks_memory(const spr_device *device) {
     return is_gpu(device) ? SPR_DEVICE_MEMORY : SPR_HOST_MEMORY;
 }
 
-void workbench_open(workbench *bench, spr_device *device) {
+void workbench_open(workbench *bench, spr_device *device, bool overlaps) {
     bench->device = device;
     bench->shops[SPR_HOST_MEMORY] = workshop_on_host(device, &bench->error);
     bench->shops[SPR_DEVICE_MEMORY] = workshop_on_device(device, &bench->error);
     memset(bench->scratch, 0, sizeof bench->scratch);
     bench->staged_task = NULL;
     workshop *gpu = &bench->shops[SPR_DEVICE_MEMORY];
-    if (gpu->builder->fork) gpu->status = gpu->builder->fork(gpu, &gpu->state);
+    if (overlaps && gpu->builder->fork) gpu->status = gpu->builder->fork(gpu, &gpu->state);
 }
 
 static spr_status status_of(const workbench *bench) {

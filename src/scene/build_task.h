@@ -38,7 +38,8 @@ typedef struct {
     spr_error error;
 } workbench;
 
-void workbench_open(workbench *bench, spr_device *device);
+/* With `overlaps`, its work on a GPU does not wait for other work there. */
+void workbench_open(workbench *bench, spr_device *device, bool overlaps);
 spr_status workbench_reserve(workbench *bench, const size_t bytes[2]);
 void workbench_close(workbench *bench);
 

@@ -74,11 +74,11 @@ static source_part *take_for_task(build_task *task, bool on_gpu, spr_arena *aren
     return spr_arena_take(arena, part_count, sizeof(source_part));
 }
 
-static build_batch *take_batch(build_batch *outline, spr_arena *arena) {
-    build_batch *batch = spr_arena_take(arena, 1, sizeof *batch);
+/* The batch itself comes first. */
+static void take_batch(build_batch *outline, spr_arena *arena) {
+    spr_arena_take(arena, 1, sizeof *outline);
     outline->tasks = spr_arena_take(arena, outline->count, sizeof *outline->tasks);
     outline->benches = spr_arena_take(arena, outline->bench_count, sizeof *outline->benches);
-    return batch;
 }
 
 /* Holds on to what the task names, and makes its geometry if it has none. */
@@ -115,6 +115,7 @@ static spr_status make_batch(spr_device *device, const spr_build_def *def, bool 
                            .count = def->count,
                            .bench_count = def->count < threads ? def->count : threads,
                            .names_tasks = names_tasks,
+                           .is_queued = def->queue != NULL,
                            .progress = def->queue ? (spr_progress){0} : def->progress};
     spr_arena arena = {0};
     take_batch(&outline, &arena);
@@ -125,7 +126,8 @@ static spr_status make_batch(spr_device *device, const spr_build_def *def, bool 
     }
     SPR_TRY(scratch_reserve(device, SPR_HOST_MEMORY, arena.used, &outline.memory, error));
     arena = (spr_arena){.base = outline.memory.memory};
-    build_batch *batch = *made = take_batch(&outline, &arena);
+    take_batch(&outline, &arena);
+    build_batch *batch = *made = (build_batch *)outline.memory.memory;
     *batch = outline;
 
     for (batch->count = 0; batch->count < def->count; batch->count++) {
@@ -161,7 +163,7 @@ static spr_status take_tickets(build_batch *batch, spr_error *error) {
     return SPR_OK;
 }
 
-static spr_status run_in_turn(build_batch *batch, bool queued, spr_error *error) {
+static spr_status run_in_turn(build_batch *batch, spr_error *error) {
     spr_device *device = batch->device;
     pthread_mutex_lock(&device->lock);
     for (size_t i = 0; i < batch->count; i++)
@@ -174,7 +176,7 @@ static spr_status run_in_turn(build_batch *batch, bool queued, spr_error *error)
     pthread_mutex_lock(&device->lock);
     for (size_t i = 0; i < batch->count; i++) {
         spr_geometry *geometry = batch->tasks[i].request.geometry;
-        if (queued || status == SPR_OK) geometry->queued_failure = status;
+        if (batch->is_queued || status == SPR_OK) geometry->queued_failure = status;
         geometry->tickets_served++;
     }
     pthread_cond_broadcast(&device->work_changed);
@@ -184,7 +186,7 @@ static spr_status run_in_turn(build_batch *batch, bool queued, spr_error *error)
 
 static spr_status run_queued(queued_work *work, spr_error *error) {
     build_batch *batch = (build_batch *)work;
-    const spr_status status = run_in_turn(batch, true, error);
+    const spr_status status = run_in_turn(batch, error);
     free_batch(batch);
     return status;
 }
@@ -199,7 +201,7 @@ static void hand_over_new_geometries(const build_batch *batch, spr_build *builds
 
 static spr_status submit(spr_device *device, const spr_build_def *def, bool names_tasks,
                          spr_error *error) {
-    /* Builds run on streams of their own, and the caller's may still be writing their input. */
+    /* Builds may run on streams of their own, and the caller's may still be writing their input. */
     workshop callers = workshop_on_device(device, error);
     workshop_finish(&callers);
     SPR_TRY(callers.status);
@@ -217,7 +219,7 @@ static spr_status submit(spr_device *device, const spr_build_def *def, bool name
     pthread_mutex_unlock(&device->lock);
     if (queued) return SPR_OK;
 
-    if (status == SPR_OK) status = run_in_turn(batch, false, error);
+    if (status == SPR_OK) status = run_in_turn(batch, error);
     if (status == SPR_OK) hand_over_new_geometries(batch, def->builds);
     free_batch(batch);
     return status;

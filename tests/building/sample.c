@@ -49,8 +49,7 @@ static const void *moved(const sample *s, const void *start, const void *inside)
 
 static void move_to_device(sample *s, spr_device *device) {
     const void *start = s->triangles ? (void *)s->triangles->vertices : splat_of(s, 0);
-    const size_t bytes =
-        s->count * (s->triangles ? 3 * sizeof *s->triangles->vertices : sizeof(splat));
+    const size_t bytes = s->count * (s->triangles ? sizeof(float[3][4]) : sizeof(splat));
     if (s->on_device) spr_device_free(s->holder, s->on_device);
     s->holder = device;
     MUST(spr_device_allocate(device, bytes, &s->on_device, &error));

@@ -1,7 +1,6 @@
 /* Many builds in a call, which does all of them or none. */
 #include "building/sample.h"
-
-#include <stdatomic.h>
+#include "core/failing_heap.h"
 
 enum { COUNT = 12 };
 
@@ -145,29 +144,6 @@ static void a_refused_batch_changes_nothing(void **state) {
     }
 }
 
-typedef struct {
-    atomic_long until_failure, live;
-} ledger;
-
-static void *counted_allocate(void *user, size_t bytes) {
-    ledger *l = user;
-    if (l->until_failure-- == 0) return NULL;
-    l->live++;
-    return aligned_alloc(64, (bytes + 63) / 64 * 64);
-}
-
-static void counted_release(void *user, void *memory) {
-    ((ledger *)user)->live--;
-    free(memory);
-}
-
-/* Only one allocation fails, so a second try must succeed. */
-#define RETRY(call)                                                                                \
-    do {                                                                                           \
-        const spr_status first_try = (call);                                                       \
-        if (first_try != SPR_OK) assert_true(first_try == SPR_NO_MEMORY && (call) == SPR_OK);      \
-    } while (0)
-
 static spr_status build_on_queue(spr_device *device, batch *b, spr_queue *queue) {
     SPR_TRY(build_all(device, b->builds, COUNT, queue, NULL));
     return spr_queue_finish(queue, NULL);
@@ -180,27 +156,28 @@ static void each_allocation_may_fail(void **state) {
     for (; failed; point++) {
         rng r = {4};
         batch b = batch_make(&r, 100);
-        ledger l = {-1, 0};
-        spr_device *device = cpu_device(1, (spr_allocator){counted_allocate, counted_release, &l});
-        l.until_failure = point;
+        failing_heap memory = {-1, 0};
+        spr_device *device =
+            cpu_device(1, (spr_allocator){failing_allocate, failing_release, &memory});
+        memory.until_failure = point;
         spr_heap *heap;
         spr_queue *queue;
         spr_event *event;
-        RETRY(spr_heap_create(device, b.room, &heap, NULL));
-        RETRY(spr_queue_create(device, &queue, NULL));
-        RETRY(spr_event_create(device, &event, NULL));
-        RETRY(spr_queue_signal(queue, event, 1, NULL));
-        RETRY(build_all(device, b.builds, COUNT, NULL, NULL));
+        SURVIVE(spr_heap_create(device, b.room, &heap, NULL));
+        SURVIVE(spr_queue_create(device, &queue, NULL));
+        SURVIVE(spr_event_create(device, &event, NULL));
+        SURVIVE(spr_queue_signal(queue, event, 1, NULL));
+        SURVIVE(build_all(device, b.builds, COUNT, NULL, NULL));
         mix_actions(&b, &r);
         use_heap(&b, heap);
-        RETRY(build_on_queue(device, &b, queue));
-        failed = l.until_failure < 0;
-        l.until_failure = -1;
+        SURVIVE(build_on_queue(device, &b, queue));
+        failed = memory.until_failure < 0;
+        memory.until_failure = -1;
         assert_batch_traces(device, &b);
         spr_device_release(device), spr_heap_release(heap), spr_event_release(event);
         batch_free(&b);
         spr_queue_release(queue);
-        assert_int_equal(l.live, 0);
+        assert_int_equal(memory.live, 0);
     }
     assert_true(point > 2 * COUNT);
 }
@@ -209,19 +186,19 @@ static void a_heap_is_reused_without_allocating(void **state) {
     (void)state;
     rng r = {5};
     batch b = batch_make(&r, 100);
-    ledger l = {-1, 0};
-    spr_device *device = cpu_device(1, (spr_allocator){counted_allocate, counted_release, &l});
+    failing_heap memory = {-1, 0};
+    spr_device *device = cpu_device(1, (spr_allocator){failing_allocate, failing_release, &memory});
     spr_heap *heap;
     MUST(spr_heap_create(device, b.room, &heap, &error));
     use_heap(&b, heap);
     MUST(build_all(device, b.builds, COUNT, NULL, &error));
-    const long before = l.until_failure;
+    const long before = memory.until_failure;
     for (int i = 0; i < COUNT; i++) {
         sample_shake(b.samples[i], &r, 0.5f);
         b.builds[i].action = i < 6 ? SPR_BUILD : SPR_REFIT;
     }
     MUST(build_all(device, b.builds, COUNT, NULL, &error));
-    assert_int_equal(l.until_failure, before);
+    assert_int_equal(memory.until_failure, before);
     assert_batch_traces(device, &b);
     batch_free(&b);
     spr_heap_release(heap);

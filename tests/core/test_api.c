@@ -1,4 +1,5 @@
 /* The promises of splatray.h. */
+#include "failing_heap.h"
 #include "world.h"
 
 #include <stdatomic.h>
@@ -192,29 +193,6 @@ static void long_calls_can_be_cancelled(void **state) {
     spr_device_release(device);
     world_free(&w);
 }
-
-typedef struct {
-    atomic_int until_failure, live;
-} failing_heap;
-
-static void *failing_allocate(void *user, size_t bytes) {
-    failing_heap *heap = user;
-    if (heap->until_failure-- == 0) return NULL;
-    heap->live++;
-    return aligned_alloc(64, (bytes + 63) / 64 * 64);
-}
-
-static void failing_release(void *user, void *memory) {
-    ((failing_heap *)user)->live--;
-    free(memory);
-}
-
-/* Only one allocation fails, so the same call must then succeed. */
-#define SURVIVE(call)                                                                              \
-    do {                                                                                           \
-        const spr_status status = (call);                                                          \
-        if (status != SPR_OK) assert_true(status == SPR_NO_MEMORY && (call) == SPR_OK);            \
-    } while (0)
 
 static void each_allocation_may_fail(void **state) {
     (void)state;

@@ -35,11 +35,15 @@ SPR_INLINE int32_t crew_or(int32_t bits) { return bits; }
 SPR_INLINE aabb crew_join(aabb box) { return box; }
 #endif
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared
+
 /* Shares a loop among the crew. */
 #define FOR_EACH_SHARE(i, count) for (int i = LANE % CREW; (i) < (count); (i) += CREW)
 
 /* Steps through a leaf by groups of lanes. A lane's place is `first` plus its number. */
 #define FOR_EACH_PLACE(first)                                                                      \
     for (int first = LANE % CREW - LANE; (first) + LANE < BLOCK_WIDTH; (first) += LANES)
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif
