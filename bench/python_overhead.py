@@ -41,10 +41,12 @@ def report_share(label: str, function: str, call: Callable[[], object]) -> None:
     inside: list[float] = []
 
     def timed(*arguments: Any) -> None:
-        inside.append(timeit.timeit(lambda: native(*arguments), number=1))
+        start = time.perf_counter()
+        native(*arguments)
+        inside.append(time.perf_counter() - start)
 
     with mock.patch.object(_native, function, timed):
-        whole = timeit.repeat(call, number=1, repeat=7)
+        whole = timeit.repeat(call, number=1, repeat=15)
     share = statistics.median(all / own - 1 for all, own in zip(whole, inside, strict=True))
     print(f"{label}: {1e3 * statistics.median(whole):.1f} ms, {share:.2%} outside the extension")
 

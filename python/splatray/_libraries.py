@@ -13,6 +13,7 @@ import numpy as np
 Array: TypeAlias = Any
 """A NumPy array, a PyTorch tensor or a CuPy array."""
 
+_FLOAT32 = np.dtype(np.float32)
 _DLPACK_CUDA = 2
 _CUDA_DEFAULT_STREAM = 1  # as DLPack numbers it; scenes work on this one
 
@@ -52,6 +53,17 @@ class Library:
 
     def is_native(self, array: Array, dtype: str) -> bool:
         return array.dtype.type is getattr(np, dtype) and array.dtype.isnative and _aligned(array)
+
+    def is_plain(self, vectors: Any) -> bool:
+        """Whether it is packed (N, 3) float32: the usual case, worth telling in a microsecond."""
+        return (
+            type(vectors) is np.ndarray
+            and self.module is np
+            and vectors.dtype is _FLOAT32
+            and vectors.strides == (12, 4)
+            and vectors.shape[1] == 3
+            and vectors.flags.aligned
+        )
 
     def packed_copy(self, array: Array, dtype: str) -> Array:
         return array.astype(dtype, order="C")
@@ -99,6 +111,7 @@ class _Torch(Library):
         self.module = importlib.import_module("torch")
         self.gpu = gpu
         self._device = self.module.device("cpu" if gpu is None else f"cuda:{gpu}")
+        self._is_in_order = gpu is None or self.module.cuda.current_stream(gpu).cuda_stream == 0
 
     def adopt(self, value: Any) -> Array:
         if not isinstance(value, self.module.Tensor):
@@ -117,6 +130,16 @@ class _Torch(Library):
     def is_native(self, array: Array, dtype: str) -> bool:
         return array.dtype is getattr(self.module, dtype) and array.data_ptr() % 4 == 0
 
+    def is_plain(self, vectors: Any) -> bool:
+        return (
+            type(vectors) is self.module.Tensor
+            and vectors.device == self._device
+            and self.is_native(vectors, "float32")
+            and vectors.stride() == (3, 1)
+            and vectors.shape[1] == 3
+            and not vectors.is_neg()
+        )
+
     def packed_copy(self, array: Array, dtype: str) -> Array:
         return self.empty(array.shape, dtype).copy_(array)
 
@@ -124,10 +147,10 @@ class _Torch(Library):
         return self.module.empty(shape, dtype=getattr(self.module, dtype), device=self._device)
 
     def lend(self, array: Array) -> object:
-        if self.gpu is None:
-            return array.__dlpack__()
+        if self._is_in_order:  # with no stream to wait for, this is many times quicker
+            return self.module.utils.dlpack.to_dlpack(array)
         with self.module.cuda.device(self.gpu):
-            return array.__dlpack__(stream=_CUDA_DEFAULT_STREAM)
+            return array.detach().__dlpack__(stream=_CUDA_DEFAULT_STREAM)
 
 
 NUMPY = Library()
@@ -147,9 +170,9 @@ def library_of(*values: Any) -> Library:
         if _is_a(value, "cupy", "ndarray"):
             return _CuPy(value.device.id)
         if _is_a(value, "torch", "Tensor"):
-            library = _Torch(_gpu_of(value))
-            if library.gpu is not None:
-                break
+            if value.is_cuda:
+                return _Torch(value.get_device())
+            library = _Torch(None)
     return library
 
 

@@ -12,19 +12,6 @@ from ._arguments import numbers, rows
 from ._libraries import NUMPY, Array, Library, library_of
 from ._results import Hits
 
-_FLOAT32 = np.dtype(np.float32)
-
-
-def _is_plain(vectors: Array) -> bool:
-    """The usual case, which is worth telling within a microsecond."""
-    return (
-        type(vectors) is np.ndarray
-        and vectors.dtype is _FLOAT32
-        and vectors.strides == (12, 4)
-        and vectors.shape[1] == 3
-        and vectors.flags.aligned
-    )
-
 
 def _vectors(value: Array, name: str, library: Library) -> Array:
     array = numbers(value, name, library=library)
@@ -49,8 +36,10 @@ def _spread(
 def _describe(
     origins: Array, directions: Array, library: Library
 ) -> tuple[tuple[int, ...], dict[str, Any]]:
-    if _is_plain(origins) and _is_plain(directions) and len(origins) == len(directions):
-        return (len(origins),), {"origins": origins, "directions": directions}
+    plain = library.is_plain(origins) and library.is_plain(directions)
+    if plain and origins.shape == directions.shape:
+        lent = {"origins": library.lend(origins), "directions": library.lend(directions)}
+        return (origins.shape[0],), lent
     origins = _vectors(origins, "origins", library)
     directions = _vectors(directions, "directions", library)
     try:

@@ -110,11 +110,12 @@ def test_a_million_rays_never_visit_the_host(torch, gpu_scene):
 
 
 @needs_gpu
-def test_torch_on_another_stream(torch, gpu_scene):
+@pytest.mark.parametrize("own_stream", [False, True])
+def test_torch_is_waited_for(torch, gpu_scene, own_stream):
     host_rays = rays(1_000_000)
     expected = gpu_scene.trace(*host_rays)
     ready = [torch.tensor(a, device="cuda") for a in host_rays]
-    with torch.cuda.stream(torch.cuda.Stream()):
+    with torch.cuda.stream(torch.cuda.Stream() if own_stream else None):
         late = [torch.zeros_like(tensor) for tensor in ready]
         gpu_scene.trace(*late)  # so that no first allocation waits for the GPU below
         torch.cuda.synchronize()
