@@ -126,9 +126,9 @@ static spr_status make_batch(spr_device *device, const spr_build_def *def, bool 
     }
     SPR_TRY(scratch_reserve(device, SPR_HOST_MEMORY, arena.used, &outline.memory, error));
     arena = (spr_arena){.base = outline.memory.memory};
-    take_batch(&outline, &arena);
     build_batch *batch = *made = (build_batch *)outline.memory.memory;
     *batch = outline;
+    take_batch(batch, &arena);
 
     for (batch->count = 0; batch->count < def->count; batch->count++) {
         build_task *task = &batch->tasks[batch->count];

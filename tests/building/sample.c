@@ -49,17 +49,18 @@ static const void *moved(const sample *s, const void *start, const void *inside)
 
 static void move_to_device(sample *s, spr_device *device) {
     const void *start = s->triangles ? (void *)s->triangles->vertices : splat_of(s, 0);
-    const size_t bytes = s->count * (s->triangles ? sizeof(float[3][4]) : sizeof(splat));
+    const size_t bytes =
+        s->count * (s->triangles ? 3 * sizeof *s->triangles->vertices : sizeof(splat));
     if (s->on_device) spr_device_free(s->holder, s->on_device);
     s->holder = device;
     MUST(spr_device_allocate(device, bytes, &s->on_device, &error));
     MUST(spr_device_copy(device, s->on_device, start, bytes, &error));
     s->part_read.vertices.data = s->on_device;
     spr_splats_def *def = &s->splats_read;
-    spr_array *arrays[] = {&def->centres,   &def->scales, &def->rotations,
-                           &def->opacities, &def->sh_dc,  &def->sh_rest};
+    const float **arrays[] = {&def->centres.data,   &def->scales.data, &def->rotations.data,
+                              &def->opacities.data, &def->sh_dc.data,  &def->sh_rest.data};
     for (size_t i = 0; !s->triangles && i < COUNT_OF(arrays); i++)
-        arrays[i]->data = moved(s, start, arrays[i]->data);
+        *arrays[i] = moved(s, start, *arrays[i]);
 }
 
 spr_build sample_build(sample *s, spr_device *device, spr_memory memory,
