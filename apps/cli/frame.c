@@ -166,9 +166,13 @@ spr_status frame_produce(cli_frame *frame, const cli_stage *stage, const spr_cam
     frame->def.progress = console_progress("Rendering");
     SPR_TRY(spr_render(stage->scene, camera, &frame->def, error));
     SPR_TRY(frame_save(frame, error));
-    console_note("Wrote %s: %dx%d, %zu splats, %.2f s (%s)", frame->paths[LAYER_COLOUR],
-                 camera->width, camera->height, spr_scene_get_info(stage->scene)->splats,
-                 console_seconds(), stage_device_name(stage));
+    const spr_scene_info *info = spr_scene_get_info(stage->scene);
+    char triangles[48] = "";
+    if (info->triangles > 0)
+        snprintf(triangles, sizeof triangles, ", %zu triangles", info->triangles);
+    console_note("Wrote %s: %dx%d, %zu splats%s, %.2f s (%s)", frame->paths[LAYER_COLOUR],
+                 camera->width, camera->height, info->splats, triangles, console_seconds(),
+                 stage_device_name(stage));
     for (int layer = 0; layer < LAYER_COLOUR; layer++)
         if (frame->paths[layer]) console_note("Wrote %s", frame->paths[layer]);
     return SPR_OK;

@@ -68,7 +68,9 @@ typedef struct spr_build {
     spr_heap *heap; /* NULL: an allocation of its own. A refit stays where it is */
 
     bool keep_decayed_tree; /* for SPR_REFIT */
-    bool positions_only;    /* for SPR_REFIT: colours and primitives' data have not changed */
+    /* For SPR_REFIT: colours and primitives' data have not changed, and are not copied again. The
+     * def must still give them, since a new tree needs them. */
+    bool positions_only;
 } spr_build;
 
 typedef struct spr_build_def {

@@ -11,7 +11,7 @@ extern "C" {
 #endif
 
 typedef struct spr_ray {
-    float origin[3], direction[3]; /* of any length; t counts in it */
+    float origin[3], direction[3]; /* from 1e-15 to 1e15 long; t counts in it */
     float tmin, tmax;              /* a hit lies strictly between */
 } spr_ray;
 
@@ -102,7 +102,7 @@ typedef struct spr_intersect_def {
     size_t count;
     spr_memory memory;    /* of the rays and the outputs */
     spr_array origins;    /* x y z */
-    spr_array directions; /* x y z, of any length */
+    spr_array directions; /* x y z, from 1e-15 to 1e15 long */
     spr_array tmin;       /* optional: 0 */
     spr_array tmax;       /* optional: infinity */
     uint32_t mask;

@@ -38,7 +38,6 @@ SPR_INLINE void patch_store(patch at, void *plane, vint values) {
 
 SPR_INLINE spr_contact contact_in_lane(const bundle_packet *p, int lane) {
     const int place = LANE_OF_INT(p->place, lane);
-    static_assert(SPR_LEAF_WIDTH == 4, "a place is split by bits, which keeps a miss at -1");
     return (spr_contact){LANE_OF(p->t, lane), LANE_OF(p->u, lane),        LANE_OF(p->v, lane),
                          place >> 2,          LANE_OF_INT(p->leaf, lane), place & 3};
 }
@@ -62,22 +61,12 @@ SPR_INLINE void store_packet(const spr_query_scene *scene, const frame_job *job,
     const vmask hit = vi_less(vi_set(-1), p->place);
     patch_store(at, job->distance, v_bits(v_select(hit, p->t, v_set(INFINITY))));
     patch_store(at, job->depth, v_bits(v_select(hit, p->t * cosine, v_set(INFINITY))));
-    if (job->instance || job->primitive) {
-        /* A packet's rays mostly share a few primitives, and each is looked up once. */
-        vint instances = vi_set(-1), primitives = vi_set(-1);
-        for (uint32_t left = group_ballot(hit); left;) {
-            const int lane = lowest_bit(left);
-            const spr_contact contact = contact_in_lane(p, lane);
-            const vmask same = vi_equal(p->leaf, vi_set(contact.leaf)) &
-                               vi_equal(p->place, vi_set(LANE_OF_INT(p->place, lane)));
-            instances = vi_select(same, vi_set(scene->instances[contact.instance].id), instances);
-            primitives = vi_select(
-                same, vi_set(spr_contact_leaf(scene, &contact)->primitive[contact.column]),
-                primitives);
-            left &= ~group_ballot(same);
-        }
-        patch_store(at, job->instance, instances);
-        patch_store(at, job->primitive, primitives);
+    patch_store(at, job->primitive, p->primitive);
+    if (job->instance) {
+        vint ids = vi_set(-1);
+        FOR_EACH_BIT (lane, group_ballot(hit))
+            LANE_OF_INT(ids, lane) = scene->instances[contact_in_lane(p, (int)lane).instance].id;
+        patch_store(at, job->instance, ids);
     }
     if (frame_wants_shading(job)) shade_packet(scene, job, p, at);
 }
@@ -92,7 +81,8 @@ static bool render_bundle(const spr_query_scene *scene, const frame_job *job, in
         const lens_rays rays = packet_rays(&job->lens, packet_left(x, index), packet_top(y, index));
         b.packets[index] = (bundle_packet){.direction = rays.direction,
                                            .t = v_select(rays.exists, v_set(INFINITY), v_set(0)),
-                                           .place = vi_set(-1)};
+                                           .place = vi_set(-1),
+                                           .primitive = vi_set(-1)};
         cosines[index] = rays.cosine;
         chosen |= (bit_set)group_any(rays.exists) << index;
     }

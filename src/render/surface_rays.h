@@ -107,10 +107,12 @@ SPR_INLINE void surface_ray_collect(surface_ray *r, const surface_job *job,
                                     const spr_surface_hit *hit) {
     spr_surface_hit *hits = job->hits + r->index * (size_t)job->max_hits;
     int place = min_int(r->hit_count, job->max_hits - 1);
+    if (place < r->hit_count && !hit_precedes(hit, &hits[place])) return;
     for (; place > 0 && hit_precedes(hit, &hits[place - 1]); place--) hits[place] = hits[place - 1];
     hits[place] = *hit;
     r->hit_count = min_int(r->hit_count + 1, job->max_hits);
-    if (r->hit_count == job->max_hits) r->walk.ray.tmax = hits[r->hit_count - 1].t;
+    if (r->hit_count == job->max_hits)
+        r->walk.ray.tmax = nextafterf(hits[r->hit_count - 1].t, INFINITY);
 }
 
 /* Tests the leaf that the walk is at. True if the ray needs no more. */

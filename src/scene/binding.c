@@ -74,11 +74,20 @@ static spr_status read_material(const binding *b, const spr_material *given, spr
     return SPR_OK;
 }
 
+/* Making room can move arrays that kernels read, even if the edit then fails. A scene that was
+ * committed is then committed again, so that the failure changes nothing. */
+static spr_status end_edit(spr_scene *scene, spr_status status) {
+    const bool was_committed = !scene->edited;
+    scene->edited = true;
+    if (status == SPR_NO_MEMORY && was_committed) spr_scene_commit(scene, NULL);
+    if (status != SPR_OK && status != SPR_NO_MEMORY) scene->edited = !was_committed;
+    return status;
+}
+
 static spr_status store_material(spr_scene *scene, uint32_t handle, const spr_material *given,
                                  spr_error *error) {
     spr_material material;
     SPR_TRY(read_material(&scene->binding, given, &material, error));
-    scene->edited = true;
     SPR_TRY(material_store_reserve(scene->device, &scene->binding.materials, error));
     material_store_set(&scene->binding.materials, handle, &material);
     return SPR_OK;
@@ -111,11 +120,11 @@ spr_status spr_scene_add_materials(spr_scene *scene, const spr_material *materia
                                           : read_material(&scene->binding, given, &checked, error);
             if (status == SPR_OK) continue;
             material_store_truncate(&scene->binding.materials, start);
-            return status;
+            return end_edit(scene, status);
         }
     }
     *first = start;
-    return SPR_OK;
+    return end_edit(scene, SPR_OK);
 }
 
 spr_status spr_scene_set_material(spr_scene *scene, uint32_t handle, const spr_material *material,
@@ -123,7 +132,7 @@ spr_status spr_scene_set_material(spr_scene *scene, uint32_t handle, const spr_m
     SPR_REQUIRE(scene, error);
     SPR_REQUIRE(material, error);
     SPR_TRY(check_handle(scene, handle, error));
-    return store_material(scene, handle, material, error);
+    return end_edit(scene, store_material(scene, handle, material, error));
 }
 
 spr_status spr_scene_get_material(const spr_scene *scene, uint32_t handle, spr_material *material,
@@ -157,8 +166,7 @@ spr_status spr_scene_add_material_kind(spr_scene *scene, const spr_material_kind
 
     spr_record record = {own.any_hit, own.closest_hit, own.miss, {0}};
     if (own.data_size > 0) memcpy(record.data, own.data, own.data_size);
-    scene->edited = true;
-    SPR_TRY(add_records(scene->device, &scene->binding, record, error));
+    SPR_TRY(end_edit(scene, add_records(scene->device, &scene->binding, record, error)));
     *kind = binding_kind_count(&scene->binding) - 1;
     return SPR_OK;
 }

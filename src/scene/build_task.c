@@ -171,6 +171,13 @@ static spr_status prepare_refit(build_task *task, workbench *bench) {
     if (obstacle)
         return spr_fail(&bench->error, SPR_BAD_ARGUMENT,
                         "%s: a refit cannot change this; use SPR_BUILD", obstacle);
+    for (int i = 0; task->request.positions_only && i < task->source.part_count; i++) {
+        const spr_primitive_data *data = &task->source.host_parts[i].given.data;
+        if (data->size > 0 && !data->buffer)
+            return spr_fail(
+                &bench->error, SPR_BAD_ARGUMENT,
+                "parts[%d].data.buffer: it is NULL, but a refit may build a new tree from it", i);
+    }
     work_site site;
     SPR_TRY(open_refit_site(task, bench, &site));
     task->absent = block_survey_absent(site.shop, site.source, geometry->block,

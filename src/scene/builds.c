@@ -176,7 +176,9 @@ static spr_status run_in_turn(build_batch *batch, spr_error *error) {
     pthread_mutex_lock(&device->lock);
     for (size_t i = 0; i < batch->count; i++) {
         spr_geometry *geometry = batch->tasks[i].request.geometry;
-        if (batch->is_queued || status == SPR_OK) geometry->queued_failure = status;
+        /* A compaction changes no content, so it neither spoils any nor makes up for a failure. */
+        if (batch->tasks[i].request.action != SPR_COMPACT && (batch->is_queued || status == SPR_OK))
+            geometry->queued_failure = status;
         geometry->tickets_served++;
     }
     pthread_cond_broadcast(&device->work_changed);

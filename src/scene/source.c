@@ -1,5 +1,7 @@
 #include "scene/source.h"
 
+#include "scene/transform.h"
+
 #include "scene/geometry.h"
 
 size_t vertex_bytes(const spr_vertices *vertices) {
@@ -117,16 +119,11 @@ static spr_status read_transform(source_part *part, spr_error *error) {
     part->radius_scale = 1;
     if (!part->given.transform) return SPR_OK;
     part->transform = *part->given.transform;
-    float(*m)[4] = part->transform.m;
-    double determinant = 0;
-    for (int i = 0; i < 3; i++) {
-        const int j = (i + 1) % 3, k = (i + 2) % 3;
-        determinant += m[0][i] * ((double)m[1][j] * m[2][k] - (double)m[1][k] * m[2][j]);
-    }
-    if (!isfinite(determinant) || !vec3_is_finite(vec3_make(m[0][3], m[1][3], m[2][3])))
-        return spr_fail(error, SPR_BAD_ARGUMENT, "transform: it has a NaN or an infinity");
-    if (determinant == 0) return spr_fail(error, SPR_BAD_ARGUMENT, "transform: it is singular");
-    part->radius_scale = (float)cbrt(fabs(determinant));
+    placed_set placed;
+    if (!transform_place(&part->transform, &placed))
+        return spr_fail(error, SPR_BAD_ARGUMENT,
+                        "transform: it is singular, or has a NaN or an infinity");
+    part->radius_scale = 1 / placed.filter_scale;
     return SPR_OK;
 }
 

@@ -13,14 +13,21 @@ static double cofactor(const spr_transform *t, int row, int column) {
     return (double)t->m[r1][c1] * t->m[r2][c2] - (double)t->m[r1][c2] * t->m[r2][c1];
 }
 
-bool transform_place(const spr_transform *t, placed_set *placed) {
+/* The determinant; or 0 if it is no more than the rounding of its six terms, or not finite. */
+static double sure_determinant(const spr_transform *t) {
     double determinant = 0, terms = 0;
     for (int column = 0; column < 3; column++) {
+        const int next = (column + 1) % 3, last = (column + 2) % 3;
         determinant += t->m[0][column] * cofactor(t, 0, column);
-        terms += fabs(t->m[0][column] * cofactor(t, 0, column));
+        terms += fabsf(t->m[0][column]) * (fabs((double)t->m[1][next] * t->m[2][last]) +
+                                           fabs((double)t->m[1][last] * t->m[2][next]));
     }
-    /* Also when it is singular but for the rounding of its floats. */
-    if (!(fabs(determinant) > terms * FLT_EPSILON)) return false;
+    return fabs(determinant) > 4 * FLT_EPSILON * terms ? determinant : 0;
+}
+
+bool transform_place(const spr_transform *t, placed_set *placed) {
+    const double determinant = sure_determinant(t);
+    if (determinant == 0) return false;
 
     spr_transform inverse = {{{0}}};
     for (int row = 0; row < 3; row++)

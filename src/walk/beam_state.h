@@ -15,7 +15,7 @@ enum {
     BEAM_ROWS = 2,
     BEAM_BATCH = 16,
     BEAM_RECORDS = 96,
-    K_BUFFER_SIZE = 20,
+    K_BUFFER_SIZE = 16,
 };
 #else
 enum {

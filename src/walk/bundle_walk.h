@@ -18,11 +18,14 @@
 #define SPR_TRIANGLE(name) triangle_##name
 #include <splatray/detail/triangle_test.h>
 
+static_assert(SPR_LEAF_WIDTH == 4, "a place is split by bits, which keeps a miss at -1");
+
 typedef struct {
     v3 direction;
     vfloat t; /* infinity at first, or 0 where there is no ray */
     vfloat u, v;
     vint leaf, place; /* the instance times SPR_LEAF_WIDTH, plus the column; -1 for a miss */
+    vint primitive;   /* likewise */
 } bundle_packet;
 
 typedef struct {
@@ -72,8 +75,9 @@ SPR_INLINE vfloat ranges_enter(const slope_range *ranges, const sheared_boxes *b
 typedef struct {
     const spr_block_header *block;
     int instance; /* -1 in the tree of instances */
+    float unsheared_origin[4];
     int axes[3];
-    float origin[3], sign, rounding; /* on those axes; `sign` makes the rays go up z */
+    float origin[3], sign; /* on those axes; `sign` makes the rays go up z */
     struct {
         vfloat slope[2], rate; /* rate is z for each unit of t */
         vfloat far;            /* the z of each ray's hit */
@@ -97,6 +101,7 @@ SPR_INLINE void sheared_choose_axes(sheared_bundle *s, const bundle *b, const ma
     float d[3], o[3];
     vec3_store(d, mat3_apply(to_local, v3_lane(&p->direction, lane)));
     vec3_store(o, origin);
+    spr_store_xyz(s->unsheared_origin, o);
     const int main_axis = fabsf(d[0]) >= fabsf(d[1]) && fabsf(d[0]) >= fabsf(d[2]) ? 0
                           : fabsf(d[1]) >= fabsf(d[2])                             ? 1
                                                                                    : 2;
@@ -105,8 +110,6 @@ SPR_INLINE void sheared_choose_axes(sheared_bundle *s, const bundle *b, const ma
         s->origin[i] = o[s->axes[i]];
     }
     s->sign = d[main_axis] < 0 ? -1 : 1;
-    /* Twice one ray's, since the slopes' reciprocals are rounded too. */
-    s->rounding = 2 * spr_rounding_in(s->block, o);
 }
 
 /* Every chosen packet has a ray. False if they spread too widely to share a main axis. */
@@ -165,6 +168,9 @@ enum { NODE_LANES = LANES > SPR_NODE_WIDTH ? LANES : SPR_NODE_WIDTH };
 typedef float node_planes[2][3][NODE_LANES];
 
 SPR_INLINE void sheared_planes(const sheared_bundle *s, const spr_node *node, node_planes planes) {
+    /* Twice one ray's, since the slopes' reciprocals are rounded too. */
+    const float rounding = 2 * spr_node_rounding(s->unsheared_origin, spr_xyz_load(node->origin).at,
+                                                 spr_xyz_load(node->step).at);
     SPR_UNROLL
     for (int i = 0; i < 3; i++) {
         const int axis = s->axes[i];
@@ -172,7 +178,7 @@ SPR_INLINE void sheared_planes(const sheared_bundle *s, const spr_node *node, no
         SPR_UNROLL
         for (int side = 0; side < 2; side++) {
             const uint8_t *bytes = node->planes[axis][side ^ (sign < 0)];
-            const vfloat padded = v_set(side ? base + s->rounding : base - s->rounding);
+            const vfloat padded = v_set(side ? base + rounding : base - rounding);
             FOR_EACH_GROUP (first, SPR_NODE_WIDTH)
                 v_store(planes[side][i] + first,
                         v_fma(v_load_bytes(bytes + first), v_set(node->step[axis] * sign), padded));
@@ -319,14 +325,20 @@ SPR_INLINE void bundle_open_leaf(bundle *b, sheared_bundle *s, int32_t child, bi
         FOR_EACH_BIT (column, columns) {
             const triangle_corners c = corners_for_packet(corners, (int)column, slopes);
             const triangle_point at = triangle_locate(&c);
+            const vfloat t = v_max(at.z * t_per_z, v_set(FLT_MIN));
+            const vint instance = vi_set(s->instance), primitive = vi_set(leaf->primitive[column]),
+                       others = p->place >> 2;
+            const vmask wins_ties = vi_less(instance, others) |
+                                    (vi_equal(instance, others) & vi_less(primitive, p->primitive));
             vmask hit = covered[column] & triangle_is_near(&c) & v_greater(at.z, v_set(0)) &
-                        v_less(at.z, far);
+                        (v_less(t, p->t) | (v_at_most(t, p->t) & wins_ties));
             if (attributes.flags & SPR_TEXTURED) {
                 const triangle_point copy = at;
                 hit = lanes_passing_alpha(leaf, attributes, (int)column, hit, &copy);
             }
             far = v_select(hit, at.z, far);
-            p->t = v_select(hit, v_max(at.z * t_per_z, v_set(FLT_MIN)), p->t);
+            p->t = v_select(hit, t, p->t);
+            p->primitive = vi_select(hit, primitive, p->primitive);
             p->u = v_select(hit, at.u, p->u);
             p->v = v_select(hit, at.v, p->v);
             p->leaf = vi_select(hit, vi_set(child), p->leaf);

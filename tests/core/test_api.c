@@ -33,6 +33,10 @@ static void bad_arguments_are_named(void **state) {
     spr_transform flat = spr_transform_identity();
     flat.m[1][1] = 0;
     assert_refused(spr_scene_set_transform(scene, 0, &flat, &error), SPR_BAD_ARGUMENT, "to_world");
+    const spr_transform nearly_flat = {
+        {{0.1f, 0.2f, 0.3f}, {0.4f, 0.5f, 0.6f}, {0.7f, 0.8f, 0.9f}}};
+    assert_refused(spr_scene_set_transform(scene, 0, &nearly_flat, &error), SPR_BAD_ARGUMENT,
+                   "singular");
     assert_refused(spr_scene_set_transform(scene, 1, &flat, &error), SPR_BAD_ARGUMENT, "index");
     const spr_instance_def no_geometry = spr_instance_def_default();
     assert_refused(spr_scene_add(scene, &no_geometry, NULL, &error), SPR_BAD_ARGUMENT, "geometry");
@@ -215,6 +219,12 @@ static void each_allocation_may_fail(void **state) {
         for (int i = 0; i < 5; i++) SURVIVE(spr_scene_add(scene, &instance, NULL, NULL));
         SURVIVE(spr_scene_commit(scene, NULL));
         assert_int_equal(spr_scene_get_info(scene)->instances, 5);
+
+        /* Whether or not this fails, the scene can be rendered once what succeeded is committed. */
+        const spr_material materials[2] = {spr_material_default(), {.size = sizeof(spr_material)}};
+        uint32_t first;
+        if (spr_scene_add_materials(scene, materials, 2, &first, NULL) == SPR_OK)
+            SURVIVE(spr_scene_commit(scene, NULL));
 
         const spr_camera camera = camera_at(0, 0, -3, 60, 8, 8);
         spr_render_def rendering = spr_render_def_default();

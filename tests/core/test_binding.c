@@ -142,6 +142,15 @@ static void parts_keep_their_materials_and_data(void **state) {
                        SPR_BAD_ARGUMENT, "kind");
         assert_refused(spr_scene_set_material(scene, 4, materials, &error), SPR_BAD_ARGUMENT,
                        "handle");
+        parts[0].data.buffer = NULL;
+        spr_surfaces_def without_data = spr_surfaces_def_default();
+        without_data.parts = parts, without_data.part_count = 2;
+        spr_build refit = {SPR_REFIT, beyond.geometry, .surfaces = &without_data,
+                           .positions_only = true};
+        spr_build_def builds = spr_build_def_default();
+        builds.builds = &refit, builds.count = 1;
+        assert_refused(spr_geometries_build(device, &builds, &error), SPR_BAD_ARGUMENT,
+                       "data.buffer");
         spr_query_scene unchanged;
         MUST(spr_scene_get_query(scene, &unchanged, &error));
         assert_refused(spr_scene_get_query_of_layout(scene, 0, &unchanged, &error), SPR_UNSUPPORTED,

@@ -222,6 +222,63 @@ static void unusable_and_masked_rays_miss(void **state) {
     free(ball.points);
 }
 
+static void long_thin_curves_at_any_scale(void **state) {
+    (void)state;
+    const float scales[] = {1, 1e-7f, 1e7f};
+    for (size_t trial = 0; trial < COUNT_OF(scales); trial++) {
+        const float unit = scales[trial], radius = 0.01f * unit;
+        shapes cable = {SPR_CURVES, 1,
+                        (float[2][4]){{0, 0, 0, radius}, {60 * unit, 80 * unit, 0, radius}}};
+        test_ray rays[200];
+        for (int i = 0; i < 200; i++) {
+            const float along = 0.49f * (float)(i + 1) * unit,
+                        aside = i % 2 ? 2 * radius : 0.6f * radius;
+            rays[i] = (test_ray){{0.6f * along + 0.8f * aside, 0.8f * along - 0.6f * aside, -unit},
+                                 {0, 0, unit},
+                                 0,
+                                 INFINITY};
+        }
+        spr_device *device;
+        FOR_EACH_DEVICE (device) {
+            spr_scene *scene =
+                shapes_commit(device, &(placed_shapes){&cable, spr_transform_identity()}, 1);
+            spr_surface_hit *hits = intersect(scene, rays, 200, SPR_CLOSEST_HIT, 1);
+            for (int i = 0; i < 200; i++) assert_near(hits[i].t, i % 2 ? INFINITY : 0.992, 5e-5);
+            free(hits);
+            spr_scene_release(scene);
+        }
+    }
+}
+
+static void ties_go_by_instance_and_then_by_primitive(void **state) {
+    (void)state;
+    float points[30][3][4];
+    for (int i = 0; i < 30; i++)
+        memcpy(points[i], (float[3][4]){{-9, -9, 0}, {-9, 20, 1}, {20, -9, -1}}, sizeof *points);
+    const shapes copies = {SPR_TRIANGLES, 30, points[0]};
+    placed_shapes placed[31];
+    for (size_t i = 0; i < COUNT_OF(placed); i++)
+        placed[i] = (placed_shapes){&copies, spr_transform_identity()};
+    const spr_camera camera = camera_at(0.1, 0.2, -2, 20, 9, 9);
+    const test_ray ray = {{0.1f, 0.2f, -2}, {0.01f, 0, 1}, 0, INFINITY};
+    spr_device *device;
+    FOR_EACH_DEVICE (device) {
+        spr_scene *scene = shapes_commit(device, placed, COUNT_OF(placed));
+        spr_surface_hit *closest = intersect(scene, &ray, 1, SPR_CLOSEST_HIT, 1),
+                        *all = intersect(scene, &ray, 1, SPR_ALL_HITS, 33);
+        assert_true(closest->instance == 0 && closest->primitive == 0);
+        for (int i = 0; i < 33; i++)
+            assert_true(all[i].instance == i / 30 && all[i].primitive == i % 30);
+        spr_hit *pixels = render(scene, &camera, SPR_LOOK_RAY, (spr_walk_def){0}, NULL);
+        for (int i = 0; i < 81; i++)
+            assert_true(pixels[i].instance == 0 && pixels[i].primitive == 0);
+        free(pixels);
+        free(closest);
+        free(all);
+        spr_scene_release(scene);
+    }
+}
+
 /* What a ray sees of splats that end at a surface, with that surface behind them. */
 static spr_hit *composite(const world *w, test_ray *rays, const spr_surface_hit *surfaces,
                           size_t count) {
@@ -394,6 +451,8 @@ int main(void) {
         cmocka_unit_test(moved_instances_are_found_where_they_went),
         cmocka_unit_test(no_ray_leaks_out_of_a_closed_mesh),
         cmocka_unit_test(unusable_and_masked_rays_miss),
+        cmocka_unit_test(long_thin_curves_at_any_scale),
+        cmocka_unit_test(ties_go_by_instance_and_then_by_primitive),
         cmocka_unit_test(surfaces_end_the_rays_of_splats),
         cmocka_unit_test(frames_of_surfaces_alone_and_among_splats),
         cmocka_unit_test(no_pixel_leaks_out_of_a_closed_mesh),

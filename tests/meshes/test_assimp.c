@@ -80,6 +80,9 @@ TEST(stl_is_read_in_both_encodings) {
     blob cut = binary_stl();
     cut.size -= 7;
     assert_model_refused(cut, "a.stl", SPR_BAD_FILE, "truncated");
+    assert_model_refused(text_blob("solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\n"
+                                   "vertex 1 0 0\nvertex 0 2 0\nendloop\nendfacet\n"),
+                         "a.stl", SPR_BAD_FILE, "truncated");
 }
 
 TEST(dae_and_fbx_keep_their_nodes) {

@@ -24,6 +24,8 @@ SPR_DETAIL_INLINE spr_q spr_q_fma(spr_q a, spr_q b, spr_q c) { return fmaf(a, b,
 SPR_DETAIL_INLINE spr_q spr_q_min(spr_q a, spr_q b) { return fminf(a, b); }
 SPR_DETAIL_INLINE spr_q spr_q_max(spr_q a, spr_q b) { return fmaxf(a, b); }
 SPR_DETAIL_INLINE spr_q spr_q_sqrt(spr_q q) { return sqrtf(q); }
+SPR_DETAIL_INLINE spr_q spr_q_abs(spr_q q) { return fabsf(q); }
+SPR_DETAIL_INLINE float spr_q_largest(spr_q q) { return q; }
 SPR_DETAIL_INLINE spr_q spr_q_select(spr_qmask mask, spr_q a, spr_q b) { return mask ? a : b; }
 SPR_DETAIL_INLINE unsigned spr_q_bits(spr_qmask mask) { return mask; }
 SPR_DETAIL_INLINE int spr_lowest_bit(unsigned bits) { return __ffs((int)bits) - 1; }
@@ -90,6 +92,13 @@ SPR_DETAIL_INLINE unsigned spr_q_bits(spr_qmask mask) {
     return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 }
 #endif
+
+SPR_DETAIL_INLINE spr_q spr_q_abs(spr_q q) { return (spr_q)((spr_qmask)q & INT32_MAX); }
+
+/* Of the first three lanes. */
+SPR_DETAIL_INLINE float spr_q_largest(spr_q q) {
+    return spr_q_max(q, spr_q_max(spr_q_set(q[1]), spr_q_set(q[2])))[0];
+}
 
 #ifdef __FMA__
 SPR_DETAIL_INLINE spr_q spr_q_fma(spr_q a, spr_q b, spr_q c) { return _mm_fmadd_ps(a, b, c); }

@@ -7,7 +7,6 @@
 /* Fourth elements are padding for vector loads. */
 typedef struct spr_local_ray {
     float origin[4], direction[4], inverse[4];
-    float slack[4]; /* in t: more than rounding can move a box or a triangle along each axis */
     int near_side[3];
     /* For triangles: the axes with the ray's longest last, and the shear that straightens it. */
     int axes[3];
@@ -24,15 +23,9 @@ SPR_DETAIL_INLINE float spr_pick(const float *xyz, int axis) {
 #endif
 }
 
-/* How far rounding can move anything in a tree, seen from `origin`. */
-SPR_DETAIL_INLINE float spr_rounding_in(const spr_block_header *block, const float *origin) {
-    float farthest = 0;
-    SPR_DETAIL_UNROLL
-    for (int axis = 0; axis < 3; axis++)
-        farthest = spr_larger(farthest, spr_larger(origin[axis] - block->low[axis],
-                                                   block->high[axis] - origin[axis]));
-    return farthest / (1 << 20);
-}
+/* Rounding moves a box or a triangle by less than this share of its distance from the ray's origin,
+ * taken on the axis where that is greatest. Boxes are padded by as much. */
+#define SPR_ROUNDING (1.0f / (1 << 20))
 
 /* As one vector: a vector load would stall behind three scalar stores. */
 SPR_DETAIL_INLINE void spr_store_xyz(float *to, const float *xyz) {
@@ -45,10 +38,9 @@ SPR_DETAIL_INLINE void spr_store_xyz(float *to, const float *xyz) {
 }
 
 SPR_DETAIL_INLINE void spr_local_ray_set(spr_local_ray *r, const float *origin,
-                                         const float *direction, const spr_block_header *block) {
+                                         const float *direction) {
     const float x = fabsf(direction[0]), y = fabsf(direction[1]), z = fabsf(direction[2]);
     const float longest = spr_larger(x, spr_larger(y, z));
-    const float rounding = spr_rounding_in(block, origin);
     spr_store_xyz(r->origin, origin);
     spr_store_xyz(r->direction, direction);
     /* Finite even along an axis, where an infinity would meet a zero. */
@@ -56,9 +48,8 @@ SPR_DETAIL_INLINE void spr_local_ray_set(spr_local_ray *r, const float *origin,
     SPR_DETAIL_UNROLL
     for (int axis = 0; axis < 3; axis += SPR_Q_LANES) {
         const spr_q d = spr_q_load(r->direction + axis);
-        const spr_q rate = 1 / spr_q_max(spr_q_max(d, -d), least);
+        const spr_q rate = 1 / spr_q_max(spr_q_abs(d), least);
         spr_q_store(r->inverse + axis, spr_q_select(d < 0, -rate, rate));
-        spr_q_store(r->slack + axis, rate * rounding);
     }
     SPR_DETAIL_UNROLL
     for (int axis = 0; axis < 3; axis++) r->near_side[axis] = r->direction[axis] < 0;
@@ -77,16 +68,28 @@ typedef struct spr_slabs {
     spr_q rate, enter_base, leave_base;
 } spr_slabs;
 
+SPR_DETAIL_INLINE float spr_node_rounding(const float *ray_origin, const float *origin,
+                                          const float *step) {
+    float farthest = 0;
+    SPR_DETAIL_UNROLL
+    for (int axis = 0; axis < 3; axis += SPR_Q_LANES) {
+        const spr_q offset = spr_q_load(origin + axis) - spr_q_load(ray_origin + axis);
+        const spr_q reach = spr_q_fma(spr_q_load(step + axis), spr_q_set(255), spr_q_abs(offset));
+        farthest = axis ? spr_larger(farthest, spr_q_largest(reach)) : spr_q_largest(reach);
+    }
+    return farthest * SPR_ROUNDING;
+}
+
 SPR_DETAIL_INLINE spr_slabs spr_slabs_of(const spr_local_ray *r, const float *origin,
-                                         const float *step, int axis) {
+                                         const float *step, float rounding, int axis) {
     const spr_q inverse = spr_q_load(r->inverse + axis);
     spr_slabs s;
     s.rate = spr_q_load(step + axis) * inverse;
     spr_q base = (spr_q_load(origin + axis) - spr_q_load(r->origin + axis)) * inverse;
-    spr_q slack = spr_q_load(r->slack + axis);
+    spr_q slack = spr_q_abs(inverse) * rounding;
     if (SPR_PLANE_BIAS > 0) {
         base = spr_q_fma(s.rate, spr_q_set(-SPR_PLANE_BIAS), base);
-        slack = spr_q_fma(spr_q_max(s.rate, -s.rate), spr_q_set(SPR_PLANE_BIAS / (1 << 22)), slack);
+        slack = spr_q_fma(spr_q_abs(s.rate), spr_q_set(SPR_PLANE_BIAS / (1 << 22)), slack);
     }
     s.enter_base = base - slack;
     s.leave_base = base + slack;
@@ -103,13 +106,14 @@ SPR_DETAIL_INLINE int spr_node_open(const spr_node *node, const spr_local_ray *r
         enter[step] = spr_w_set(tmin), leave[step] = spr_w_set(tmax);
 
     const spr_row origin = spr_xyz_load(node->origin), grid = spr_xyz_load(node->step);
+    const float rounding = spr_node_rounding(r->origin, origin.at, grid.at);
 #ifndef __CUDACC__
-    const spr_slabs all = spr_slabs_of(r, origin.at, grid.at, 0);
+    const spr_slabs all = spr_slabs_of(r, origin.at, grid.at, rounding, 0);
 #endif
     SPR_DETAIL_UNROLL
     for (int axis = 0; axis < 3; axis++) {
 #ifdef __CUDACC__
-        const spr_slabs own = spr_slabs_of(r, origin.at, grid.at, axis);
+        const spr_slabs own = spr_slabs_of(r, origin.at, grid.at, rounding, axis);
         const spr_w rate = own.rate, enter_base = own.enter_base, leave_base = own.leave_base;
 #else
         const spr_w rate = spr_w_of_lane(all.rate, axis);

@@ -33,7 +33,7 @@ typedef struct spr_crossings {
     spr_q t, u, v;
 } spr_crossings;
 
-/* Returns a bit for each lane that is hit within the range. */
+/* Returns a bit for each lane that is hit within the range, or exactly at its end. */
 SPR_DETAIL_INLINE unsigned spr_triangles_cross(const spr_triangle_rows *rows, int column,
                                                const spr_local_ray *r, float tmin, float tmax,
                                                spr_crossings *found) {
@@ -52,7 +52,7 @@ SPR_DETAIL_INLINE unsigned spr_triangles_cross(const spr_triangle_rows *rows, in
     found->t = p.z * r->shear[2];
     found->u = p.u;
     found->v = p.v;
-    return spr_q_bits(covered & spr_triangle_is_near(&c) & (found->t > tmin) & (found->t < tmax));
+    return spr_q_bits(covered & spr_triangle_is_near(&c) & (found->t > tmin) & (found->t <= tmax));
 }
 
 typedef struct spr_q3 {
@@ -114,25 +114,41 @@ SPR_DETAIL_INLINE spr_span spr_spheres_span(const spr_row *rows, int column,
     return spr_span_if(half2 > 0, closest - half, closest + half);
 }
 
-/* The two end spheres, and the cone that touches both. With x from the first end, and
- * y = x . axis + r0 (r1 - r0), the cone is `length2 (x . x - r0^2) = y^2`, for y up to length2. */
+SPR_DETAIL_INLINE spr_q3 spr_q3_scale(spr_q3 v, spr_q factor) {
+    const spr_q3 q = {v.x * factor, v.y * factor, v.z * factor};
+    return q;
+}
+
+/* The two end spheres, and the cone that touches both. With x from a point of the unit axis where
+ * the radius is r and grows by k, and y = x . axis + r k, the cone is (1 - k^2)(x . x - r^2) = y^2.
+ * That point, and the ray's origin, are taken where the two pass closest: from anywhere else the
+ * terms would cancel on a long, thin curve. */
 SPR_DETAIL_INLINE spr_span spr_curves_span(const spr_row *rows, int column,
                                            const spr_local_ray *r) {
-    const spr_q3 d = spr_q3_set(r->direction), first = spr_q3_load(rows, column);
-    const spr_q3 axis = spr_q3_sub(spr_q3_load(rows + 4, column), first);
-    const spr_q r0 = spr_q_load(rows[3].at + column), growth = spr_q_load(rows[7].at + column) - r0;
-    const spr_q length2 = spr_q3_dot(axis, axis) - growth * growth;
-    const spr_q dd = spr_q3_dot(d, d), rise = spr_q3_dot(d, axis);
+    const spr_q3 first = spr_q3_load(rows, column),
+                 whole = spr_q3_sub(spr_q3_load(rows + 4, column), first);
+    const spr_q3 direction = spr_q3_set(r->direction),
+                 start = spr_q3_sub(spr_q3_set(r->origin), first);
+    const spr_q length = spr_q_sqrt(spr_q3_dot(whole, whole));
+    const spr_q t_per_length = 1 / spr_q_sqrt(spr_q3_dot(direction, direction));
+    const spr_q3 axis = spr_q3_scale(whole, 1 / length), d = spr_q3_scale(direction, t_per_length);
+    const spr_q r0 = spr_q_load(rows[3].at + column),
+                k = (spr_q_load(rows[7].at + column) - r0) / length;
 
-    /* The roots are found from where the ray passes closest to the axis. */
-    const spr_q3 start = spr_q3_sub(spr_q3_set(r->origin), first);
-    const spr_q aa = spr_q3_dot(axis, axis) * 1.001f;
-    const spr_q shift =
-        (rise * spr_q3_dot(start, axis) - aa * spr_q3_dot(start, d)) / (aa * dd - rise * rise);
-    const spr_q3 x = spr_q3_along(start, d, shift);
-    const spr_q y = spr_q_fma(r0, growth, spr_q3_dot(x, axis));
-    const spr_q a = length2 * dd - rise * rise, b = length2 * spr_q3_dot(x, d) - y * rise;
-    const spr_q c = length2 * (spr_q3_dot(x, x) - r0 * r0) - y * y;
+    const spr_q rise = spr_q3_dot(d, axis);
+    const spr_q3 across = spr_q3_along(d, axis, -rise);
+    const spr_q across2 = spr_q3_dot(across, across);
+    const spr_q closest = spr_q3_dot(start, axis) -
+                          rise * spr_q3_dot(start, across) / spr_q_max(across2, spr_q_set(1e-12f));
+    const spr_q base = spr_q_min(spr_q_max(closest, spr_q_set(0)), length),
+                radius = spr_q_fma(base, k, r0);
+    const spr_q3 from_base = spr_q3_along(start, axis, -base);
+    const spr_q shift = -spr_q3_dot(from_base, d);
+    const spr_q3 x = spr_q3_along(from_base, d, shift);
+
+    const spr_q cosine2 = 1 - k * k, y = spr_q_fma(radius, k, spr_q3_dot(x, axis));
+    const spr_q a = across2 - k * k, b = cosine2 * spr_q3_dot(x, d) - y * rise;
+    const spr_q c = cosine2 * (spr_q3_dot(x, x) - radius * radius) - y * y;
     const spr_q discriminant = b * b - a * c,
                 root = spr_q_sqrt(spr_q_max(discriminant, spr_q_set(0)));
     const spr_q far_term = spr_q_select(b < 0, root - b, -root - b);
@@ -142,22 +158,29 @@ SPR_DETAIL_INLINE spr_span spr_curves_span(const spr_row *rows, int column,
         spr_span_join(spr_spheres_span(rows, column, r), spr_spheres_span(rows + 4, column, r));
     SPR_DETAIL_UNROLL
     for (int i = 0; i < 2; i++) {
-        const spr_q height = spr_q_fma(roots[i], rise, y), t = roots[i] + shift;
-        span = spr_span_join(
-            span, spr_span_if((discriminant > 0) & (height > 0) & (height < length2), t, t));
+        const spr_q height = base + spr_q_fma(roots[i], rise, y) / cosine2,
+                    t = (roots[i] + shift) * t_per_length;
+        const spr_qmask on_cone =
+            (discriminant > 0) & (cosine2 > 0) & (height > 0) & (height < length);
+        span = spr_span_join(span, spr_span_if(on_cone, t, t));
     }
     return span;
 }
 
 SPR_DETAIL_INLINE spr_span spr_boxes_span(const spr_row *rows, int column, const spr_local_ray *r) {
+    spr_q planes[6], farthest = spr_q_set(0);
+    SPR_DETAIL_UNROLL
+    for (int i = 0; i < 6; i++) {
+        planes[i] = spr_q_load(rows[i].at + column) - r->origin[i % 3];
+        farthest = spr_q_max(farthest, spr_q_abs(planes[i]));
+    }
     spr_span span = {spr_q_set(-INFINITY), spr_q_set(INFINITY)};
     SPR_DETAIL_UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        const spr_q low = (spr_q_load(rows[axis].at + column) - r->origin[axis]) * r->inverse[axis];
-        const spr_q high =
-            (spr_q_load(rows[3 + axis].at + column) - r->origin[axis]) * r->inverse[axis];
-        span.enter = spr_q_max(span.enter, spr_q_min(low, high) - r->slack[axis]);
-        span.leave = spr_q_min(span.leave, spr_q_max(low, high) + r->slack[axis]);
+        const spr_q low = (planes[axis] - farthest * SPR_ROUNDING) * r->inverse[axis];
+        const spr_q high = (planes[3 + axis] + farthest * SPR_ROUNDING) * r->inverse[axis];
+        span.enter = spr_q_max(span.enter, spr_q_min(low, high));
+        span.leave = spr_q_min(span.leave, spr_q_max(low, high));
     }
     const spr_q low_x = spr_q_load(rows[0].at + column), high_x = spr_q_load(rows[3].at + column);
     return spr_span_if((low_x <= high_x) & (span.enter <= span.leave), span.enter, span.leave);

@@ -28,7 +28,7 @@ SPR_DETAIL_INLINE void spr_walk_use_top_tree(spr_walk *w, const spr_query_scene 
     w->block = scene->tree;
     w->instance = -1;
     w->floor = 0;
-    spr_local_ray_set(&w->local, w->ray.origin, w->ray.direction, w->block);
+    spr_local_ray_set(&w->local, w->ray.origin, w->ray.direction);
 }
 
 /* Goes to the root of an instance. False if the ray's mask hides it. */
@@ -41,7 +41,7 @@ SPR_DETAIL_INLINE bool spr_walk_enter(spr_walk *w, const spr_query_scene *scene,
     w->instance = index;
     w->floor = w->depth;
     w->child = SPR_ROOT;
-    spr_local_ray_set(&w->local, origin, direction, w->block);
+    spr_local_ray_set(&w->local, origin, direction);
     return true;
 }
 
@@ -95,6 +95,16 @@ SPR_DETAIL_INLINE bool spr_walk_pop(spr_walk *w, const spr_stack *stack,
     return true;
 }
 
+/* Whether a contact in the current instance lies before the committed one. Ties go by instance and
+ * then by primitive, so that no result depends on the tree. */
+SPR_DETAIL_INLINE bool spr_walk_is_nearer(const spr_walk *w, const spr_contact *c) {
+    const spr_contact *old = &w->committed;
+    if (c->t != old->t || old->instance < 0) return c->t < w->ray.tmax;
+    if (c->instance != old->instance) return c->instance < old->instance;
+    return ((const spr_leaf *)spr_block_at(w->block, c->leaf))->primitive[c->column] <
+           ((const spr_leaf *)spr_block_at(w->block, old->leaf))->primitive[old->column];
+}
+
 SPR_DETAIL_INLINE void spr_walk_commit(spr_walk *w, const spr_contact *contact) {
     w->committed = *contact;
     w->ray.tmax = contact->t;
@@ -144,7 +154,8 @@ SPR_DETAIL_INLINE bool spr_walk_take_triangles(spr_walk *w) {
                                          w->instance,
                                          w->child,
                                          first + lane};
-            if (contact.t < w->ray.tmax) spr_walk_commit(w, &contact);
+            if (!spr_walk_is_nearer(w, &contact)) continue;
+            spr_walk_commit(w, &contact);
             any = true;
         }
     }
@@ -196,7 +207,7 @@ SPR_DETAIL_INLINE bool spr_offers_next(spr_offers *offers, const spr_walk *w,
         const spr_contact c = {offers->t[offer], offers->u[column], offers->v[column],
                                w->instance,      w->child,          column};
         const spr_leaf *leaf = (const spr_leaf *)spr_block_at(w->block, w->child);
-        if (!(c.t < w->ray.tmax) || !spr_contact_is_opaque(leaf, w->block->attributes, &c))
+        if (!spr_walk_is_nearer(w, &c) || !spr_contact_is_opaque(leaf, w->block->attributes, &c))
             continue;
         *contact = c;
         return true;

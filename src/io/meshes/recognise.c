@@ -43,6 +43,15 @@ static bool by_text(const char *text, spr_mesh_format *format) {
     return true;
 }
 
+/* assimp would read half of a text STL without a word. */
+static spr_status check_stl_ending(const spr_input *input, spr_error *error) {
+    char end[1024 + 1] = {0};
+    const size_t size = spr_min_size(input->size, sizeof end - 1);
+    SPR_TRY(spr_input_read(input, input->size - size, size, end, error));
+    if (strcasestr(end, "endsolid") || strcasestr(end, "end solid")) return SPR_OK;
+    return SPR_DAMAGED(error, "truncated: the STL ends before its 'endsolid'");
+}
+
 bool spr_has_mesh_extension(const char *path, spr_mesh_format *format) {
     static const char *const extensions[] = {".obj", ".fbx", ".stl", ".dae"};
     for (*format = SPR_MESH_OBJ; *format <= SPR_MESH_DAE; ++*format)
@@ -64,7 +73,9 @@ spr_status spr_recognise_mesh_file(const spr_input *input, const char *path,
         STL_HEADER_SIZE + (size_t)STL_TRIANGLE_SIZE * spr_load_u32(start + STL_COUNT_OFFSET);
     *format = SPR_MESH_STL;
     if (input->size == stl_size) return SPR_OK;
-    if (by_signature(text, format) || (is_text && by_text(text, format))) return SPR_OK;
+    if (by_signature(text, format)) return SPR_OK;
+    if (is_text && by_text(text, format))
+        return *format == SPR_MESH_STL ? check_stl_ending(input, error) : SPR_OK;
 
     if (starts_with(text, SPR_LFS_SIGNATURE))
         return SPR_FAIL(error, SPR_UNSUPPORTED, SPR_LFS_REFUSAL);
