@@ -16,7 +16,6 @@ splatray_example(material_kinds.c)
 splatray_example(inline_query.c)
 
 if(TARGET splatray_cuda)
-    get_target_property(CMAKE_CUDA_ARCHITECTURES splatray_cuda CUDA_ARCHITECTURES)
     set(CMAKE_CUDA_RUNTIME_LIBRARY None) # splatray brings it
     set(CMAKE_CUDA_STANDARD 17)
     enable_language(CUDA)

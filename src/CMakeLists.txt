@@ -54,7 +54,7 @@ endif()
 if(SPLATRAY_CUDA AND CMAKE_CUDA_COMPILER)
     # Machine code from Turing to Hopper. The driver compiles the last for anything newer.
     if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-        set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+        set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "The GPUs to compile for")
     endif()
     set(CMAKE_CUDA_RUNTIME_LIBRARY None)
     enable_language(CUDA)
