@@ -35,7 +35,7 @@ static __device__ __forceinline__ bool trace_ray(ray_walk *w, const scene_view *
 }
 
 template <int mode>
-static __global__ void __launch_bounds__(32, 32)
+static __global__ void __launch_bounds__(32, RESIDENT_BLOCKS(32))
     trace_rays(const __grid_constant__ scene_view scene, const __grid_constant__ ray_job job,
                ray_queue queue, ray_limits limits) {
     extern __shared__ __align__(16) int32_t lists[];

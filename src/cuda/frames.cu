@@ -75,7 +75,7 @@ static __host__ __device__ constexpr size_t cache_bytes(int mode) {
 
 /* Shifted cameras are too rare to be worth kernels of their own for instancing. */
 template <int settled>
-static __global__ void __launch_bounds__(32, settled &MODE_RASTER ? 24 : 14)
+static __global__ void __launch_bounds__(32, RESIDENT_BLOCKS(settled &MODE_RASTER ? 24 : 14))
     render_tiles(const __grid_constant__ scene_view scene, const __grid_constant__ frame_job job,
                  const __grid_constant__ tile_queue queue, beam_limits limits, int32_t *lists) {
     extern __shared__ __align__(64) char cache[];

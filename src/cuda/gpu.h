@@ -6,6 +6,16 @@
 
 #include <cuda_runtime.h>
 
+/* Launch bounds may ask for no more blocks than one multiprocessor of the target holds. */
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+#define MOST_RESIDENT_BLOCKS 32
+#elif __CUDA_ARCH__ >= 890
+#define MOST_RESIDENT_BLOCKS 24
+#else
+#define MOST_RESIDENT_BLOCKS 16
+#endif
+#define RESIDENT_BLOCKS(wanted) ((wanted) < MOST_RESIDENT_BLOCKS ? (wanted) : MOST_RESIDENT_BLOCKS)
+
 typedef struct {
     const spr_host *host;
     int index, multiprocessors;

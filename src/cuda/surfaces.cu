@@ -9,7 +9,7 @@
 enum { ENOUGH_AT_LEAVES = 12, ENOUGH_DONE = 8 };
 
 template <bool plain>
-static __global__ void __launch_bounds__(32, plain ? 20 : 16)
+static __global__ void __launch_bounds__(32, RESIDENT_BLOCKS(plain ? 20 : 16))
     intersect_rays(const __grid_constant__ spr_query_scene scene,
                    const __grid_constant__ surface_job job, unsigned *next) {
     surface_ray r;
