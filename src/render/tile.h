@@ -130,6 +130,7 @@ SPR_INLINE bool tile_render(beam_walk *w, const scene_view *scene, const frame_j
     cast_tile cast;
     w->middle_shifts = cast.middle_shifts;
     bit_set waiting = mode & MODE_CURVED ? tile_cast(&cast, w->packets, l, x, y, packets, mode) : 0;
+    bool fitted = true;
     for (bool first = true; first || waiting; first = false) {
         beam b = SPR_ZEROED;
         bit_set begun = 0;
@@ -148,10 +149,12 @@ SPR_INLINE bool tile_render(beam_walk *w, const scene_view *scene, const frame_j
         w->beam = b;
         w->live = begun;
         if (job->ends) beam_end_at_surfaces(w, job, x, y);
-        if (!beam_walk_run(w, scene, mode)) return false;
+        fitted = beam_walk_run(w, scene, mode);
+        if (!fitted) break;
         beam_store(w, scene, job, &cast, first ? packets : begun, first, x, y, mode);
     }
-    return true;
+    w->middle_shifts = NULL; /* the walk outlives the cast */
+    return fitted;
 }
 
 #endif
