@@ -18,11 +18,7 @@ SPR_INLINE void packet_save(packet *to, const packet *p, bool wants_surface) {
     to->surface_slot = p->surface_slot;
 }
 
-/* A packet's rays in the world. Hits count their t in lengths of these directions. */
-SPR_INLINE v3 packet_origins(const packet *p, const beam *b, int mode) {
-    return mode & MODE_SHIFTED ? v3_fma(p->shift, v_set(1), v3_set(b->eye)) : v3_set(b->eye);
-}
-
+/* In the world. Hits count their t in lengths of these directions. */
 SPR_INLINE v3 packet_directions(const packet *p, const beam *b) {
     return v3_fma(v3_set(b->u), p->u, v3_fma(v3_set(b->v), p->v, v3_set(b->w)));
 }

@@ -26,7 +26,6 @@ SPR_INLINE vint vi_set(int32_t value) { return value + (vint){0}; }
 SPR_INLINE vint v_bits(vfloat v) { return (vint)v; }
 SPR_INLINE vfloat v_from_bits(vint bits) { return (vfloat)bits; }
 SPR_INLINE vfloat v_from_int(vint v) { return __builtin_convertvector(v, vfloat); }
-SPR_INLINE vint v_truncate(vfloat v) { return __builtin_convertvector(v, vint); }
 SPR_INLINE vfloat v_abs(vfloat v) { return (vfloat)((vint)v & INT32_MAX); }
 
 SPR_INLINE vfloat v_load_at(const float *array, int index) {
