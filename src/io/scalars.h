@@ -54,4 +54,10 @@ static inline void spr_scalars_to_floats(spr_scalar type, const uint8_t *from, s
     }
 }
 
+/* For qsort. */
+static inline int spr_compare_floats(const void *left, const void *right) {
+    const float a = *(const float *)left, b = *(const float *)right;
+    return (a > b) - (a < b);
+}
+
 #endif

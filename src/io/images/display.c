@@ -1,5 +1,7 @@
 #include "io/images/display.h"
 
+#include "io/scalars.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -7,11 +9,6 @@
 static float saturate(float value) { return value > 0 ? (value < 1 ? value : 1) : 0; }
 
 static bool is_length(float value) { return value > 0 && value < INFINITY; }
-
-static int compare_floats(const void *left, const void *right) {
-    const float a = *(const float *)left, b = *(const float *)right;
-    return (a > b) - (a < b);
-}
 
 /* Spans the middle 96% of an even sample, so that a few far splats do not flatten the rest. */
 static void fit_length_range(spr_display *display) {
@@ -27,7 +24,7 @@ static void fit_length_range(spr_display *display) {
         if (is_length(lengths[i]) && seen++ * MAX_SAMPLES >= count * hits && count < MAX_SAMPLES)
             samples[count++] = lengths[i];
     if (count == 0) return;
-    qsort(samples, count, sizeof *samples, compare_floats);
+    qsort(samples, count, sizeof *samples, spr_compare_floats);
     display->log_near = logf(samples[count / 50]);
     display->log_far = logf(samples[count - 1 - count / 50]);
 }

@@ -1,6 +1,7 @@
 #include "io/splats/sog_encode.h"
 
 #include "io/parallel.h"
+#include "io/scalars.h"
 #include "io/splats/clusters.h"
 
 #include <stdlib.h>
@@ -62,11 +63,6 @@ static void sort_by_position(encoding *job) {
 
 /* ---- Codebooks ---- */
 
-static int compare_floats(const void *left, const void *right) {
-    const float a = *(const float *)left, b = *(const float *)right;
-    return (a > b) - (a < b);
-}
-
 static uint8_t nearest_entry(const float codebook[256], float value) {
     unsigned index = 0;
     for (unsigned step = 128; step; step /= 2)
@@ -85,7 +81,7 @@ static spr_status encode_triples(const float *values, size_t count, float codebo
     const spr_status status = spr_cluster(shuffled, 3 * count, 1, 256, &clusters, error);
     if (status == SPR_OK) {
         for (size_t i = 0; i < 256; i++) codebook[i] = clusters.centres[i < clusters.count ? i : 0];
-        qsort(codebook, 256, sizeof *codebook, compare_floats);
+        qsort(codebook, 256, sizeof *codebook, spr_compare_floats);
         for (size_t i = 0; i < 3 * count; i++)
             pixels[i / 3][i % 3] = nearest_entry(codebook, values[i]);
     }
